@@ -1,0 +1,1 @@
+//! One observer or a cohort, from answers to a report.

@@ -1,0 +1,48 @@
+//! The command line and the server.
+
+mod export;
+mod fit;
+mod interpret;
+mod reproduce;
+mod serve;
+mod simulate;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Measure where a person's visual system assumes that light comes from.
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    /// Fit priors to trial files, folders or zips
+    Fit(fit::Args),
+    /// Write trial files of simulated observers
+    Simulate(simulate::Args),
+    /// Serve the app and collect trials
+    Serve(serve::Args),
+    /// Write collected trials as trial files
+    Export(export::Args),
+    /// Apply the maximum-depth rule, and Bayes, to an image
+    Interpret(interpret::Args),
+    /// Redraw the figures of Stone, Kerrigan and Porrill (2009) from simulated observers
+    Reproduce(reproduce::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Fit(args) => fit::run(args),
+        Command::Simulate(args) => simulate::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Interpret(args) => interpret::run(args),
+        Command::Reproduce(args) => reproduce::run(args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

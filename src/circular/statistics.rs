@@ -1,0 +1,1 @@
+//! Means, intervals and tests for samples of directions.

@@ -1,0 +1,1 @@
+//! Estimating a prior from answers.

@@ -1,0 +1,1 @@
+//! Feldman's maximum-depth rule.

@@ -1,0 +1,1 @@
+//! Figures, on any plotters backend.

@@ -1,0 +1,1 @@
+//! Talking to a live class on `lightprior serve`.

@@ -1,0 +1,19 @@
+// Loads one of the WebAssembly modules whose file names carry no hash.
+// As `load.js?start=NAME`, in a page or a worker, it starts that module.
+
+/**
+ * @param {string} name the binary's name
+ * @returns {Promise<Record<string, unknown>>} its exports
+ */
+export async function load(name) {
+  const wasm = await fetch(new URL(`${name}_bg.wasm`, import.meta.url), { cache: "no-cache" });
+  if (!wasm.ok) throw new Error(`${name}_bg.wasm: HTTP ${wasm.status}`);
+  // Naming the script after the binary's version keeps a cached one from meeting a newer binary.
+  const version = wasm.headers.get("ETag") ?? wasm.headers.get("Last-Modified") ?? Date.now();
+  const module = await import(`./${name}.js?v=${encodeURIComponent(version)}`);
+  await module.default({ module_or_path: wasm });
+  return module;
+}
+
+const start = new URL(import.meta.url).searchParams.get("start");
+if (start) load(start).catch(reportError);
