@@ -6,6 +6,8 @@
 mod delivery;
 mod error;
 mod geometry;
+#[cfg(feature = "analysis")]
+pub mod hosting;
 mod keys;
 pub mod link;
 mod settings;

@@ -1,0 +1,1 @@
+//! What an experimenter uploads or links to, to put a study online.
