@@ -13,9 +13,13 @@ const BLUE: [u8; 3] = [0, 114, 178];
 const ORANGE: [u8; 3] = [213, 94, 0];
 const BLACK: [u8; 3] = [28, 33, 38];
 
+fn parse(svg: &str) -> Tree {
+    Tree::from_str(svg, &Default::default(), &Default::default()).unwrap()
+}
+
 /// The mean position of the pixels of one colour. No font is loaded, so there is no type.
 fn centre_of(figure: &dyn Figure, colour: [u8; 3]) -> (f64, f64) {
-    let tree = Tree::from_str(&figure.svg(330.0), &Default::default()).unwrap();
+    let tree = parse(&figure.svg(330.0));
     let mut image = Pixmap::new(660, 2 * tree.size().height() as u32).unwrap();
     resvg::render(&tree, Transform::from_scale(2.0, 2.0), &mut image.as_mut());
     let pixels = image.pixels().iter().enumerate();
@@ -104,7 +108,7 @@ fn users_text_stays_text() {
     let title = "</text><script>&\"\u{1}".to_owned();
     let svg = PriorPlot { title, ..plot_towards(90.0, 1.0) }.svg(COLUMN);
     assert!(!svg.contains("<script") && svg.contains("&lt;script&gt;&amp;"));
-    Tree::from_str(&svg, &Default::default()).unwrap();
+    parse(&svg);
 }
 
 #[test]
@@ -123,6 +127,6 @@ fn empty_and_extreme_data_give_valid_figures() {
         &Panels(vec![Box::new(Chart::default()), Box::new(Chart::response_times(&[-1.0, 9e9]))]),
     ];
     for (figure, width) in figures.iter().flat_map(|f| [(f, 50.0), (f, PAGE)]) {
-        Tree::from_str(&figure.svg(width), &Default::default()).unwrap();
+        parse(&figure.svg(width));
     }
 }
