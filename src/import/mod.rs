@@ -1,1 +1,71 @@
 //! Result files in, observers out.
+//!
+//! [`read`] turns any one file into compact [`Source`]s, so files can be read in parallel and
+//! dropped. [`join`] then gathers their answers by person, and accounts for every row.
+//!
+//! ```
+//! use lightprior::import::{join, read};
+//!
+//! let table = b"participant,angle_deg,response\np1,90,convex\np1,270,concave\np1,0,\n";
+//! let roster = join(&read("pilot.csv", table, None));
+//! assert_eq!(roster.subjects[0].tally().total().trials, 2);
+//! assert_eq!(roster.accounts[0].left_out["no answer"], 1);
+//! ```
+
+pub(crate) mod cell;
+mod delimited;
+mod error;
+mod join;
+mod json;
+mod layout;
+pub mod limits;
+mod mapping;
+mod preview;
+mod reader;
+mod roster;
+mod source;
+mod trial;
+mod unpack;
+mod workbook;
+
+use csv::StringRecord;
+pub use error::{ImportError, Place, Problem};
+pub use join::join;
+pub use limits::check_size;
+pub use mapping::{
+    AngleColumn, AngleOf, Choice, Filter, MAPPING_VERSION, Mapping, MappingError, OPPOSITE_ANSWERS,
+    RtColumn, TimeUnit, Turn, Unit, Zero,
+};
+pub use preview::{ColumnPreview, Preview, Understood, preview};
+pub use roster::{Account, Part, Roster, Session, Subject};
+pub use source::{Facts, Key, LeftOut, Piece, Source};
+pub use trial::{Trial, Trials};
+pub use unpack::is_candidate;
+use unpack::{decode, each_table};
+
+/// Rows of text, whatever kind of file they lie in.
+pub(crate) trait Table {
+    /// Shows `visit` each row in turn, and stops at the first error.
+    fn each_row(&mut self, visit: &mut Visit) -> Result<(), ImportError>;
+}
+
+type Visit<'a> = dyn FnMut(&StringRecord) -> Result<(), Problem> + 'a;
+
+/// Reads a file of any supported kind. A zip gives a source for each file in it, and a workbook one
+/// for each sheet. Tables that lack the columns of `mapping` are read as our own.
+pub fn read(name: &str, bytes: &[u8], mapping: Option<&Mapping>) -> Vec<Source> {
+    let mut sources = Vec::new();
+    each_table(name, bytes, &mut |name, table| {
+        sources.push(match table {
+            Ok(table) => reader::gather(name, table, mapping),
+            Err(error) => Source::failed(name, error),
+        });
+    });
+    sources
+}
+
+/// Reads one of our own tables from CSV text. A program that calls only this carries no code for
+/// archives, workbooks or encodings.
+pub fn read_text(name: &str, csv: &str) -> Source {
+    reader::gather(name, &mut delimited::Delimited(csv), None)
+}

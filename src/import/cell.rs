@@ -1,0 +1,99 @@
+//! The text of one cell, as people, spreadsheets and other tools write it.
+
+/// What tools write for "nothing here".
+const MISSING: [&str; 9] = ["", "NA", "N/A", "#N/A", "NaN", "null", "None", "undefined", "[]"];
+/// What may stand between groups of three digits, beside a point or a comma.
+const GROUPERS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
+
+/// The value in a cell. PsychoPy writes a single key or time as a list of one: `['f']`.
+pub fn value(cell: &str) -> &str {
+    let cell = cell.trim();
+    match cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(item) if !item.is_empty() && !item.contains(',') => item.trim_matches(['\'', '"']),
+        _ => cell,
+    }
+}
+
+pub fn is_missing(value: &str) -> bool {
+    MISSING.iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
+/// Whether two values differ only in letter case or in how a number is spelled.
+pub fn same_value(a: &str, b: &str) -> bool {
+    a.eq_ignore_ascii_case(b) || number(a).is_some_and(|a| Some(a) == number(b))
+}
+
+/// Whether two column names differ only in letter case, spacing and punctuation.
+pub fn same_name(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+    }
+    letters(a).eq(letters(b))
+}
+
+/// A finite number. Its last point or comma is the decimal mark.
+pub fn number(value: &str) -> Option<f64> {
+    if value.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return None;
+    }
+    value.parse().ok().or_else(|| respelled(value)?.parse().ok()).filter(|x: &f64| x.is_finite())
+}
+
+fn respelled(value: &str) -> Option<String> {
+    let value = value.trim_start_matches('\'').trim_end_matches(['°', ' ']).replace('−', "-");
+    let (whole, fraction) = value.rsplit_once(['.', ',']).unwrap_or((&value, ""));
+    let mut groups = whole.split(|c| c == '.' || c == ',' || GROUPERS.contains(&c));
+    let mark = value[whole.len()..].chars().next();
+    let first = groups.next()?;
+    let grouped = groups.clone().all(|group| group.len() == 3);
+    let sound = grouped && !first.is_empty() && mark.is_none_or(|mark| !whole.contains(mark));
+    sound.then(|| format!("{first}{}.{fraction}", groups.collect::<String>()))
+}
+
+/// Whether `mark` in this number could equally set off thousands or decimals, as in `1,152`.
+pub fn may_be_thousands(value: &str, mark: char) -> bool {
+    value.split_once(mark).is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
+    })
+}
+
+/// A whole number. `1.000` is refused, since it may be one or a thousand.
+pub fn whole(value: &str) -> Option<u32> {
+    value.parse().ok().or_else(|| {
+        let clear = !may_be_thousands(value, '.') && !may_be_thousands(value, ',');
+        number(value).filter(|&x| clear && f64::from(x as u32) == x).map(|x| x as u32)
+    })
+}
+
+/// Enough of a value to recognise it in a message.
+pub fn excerpt(value: &str) -> String {
+    match value.char_indices().nth(40) {
+        Some((end, _)) => format!("{}…", &value[..end]),
+        None => value.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_in_any_common_spelling() {
+        for text in ["1234.5", "1234,5", "1,234.5", "1.234,5", "1 234,5", "1'234.5", "1.2345E3"] {
+            assert_eq!(number(text), Some(1234.5), "{text}");
+        }
+        assert_eq!(number("−10°"), Some(-10.0));
+        for text in ["", "inf", "-inf", "1e999", "1,2,3", "1.234.567", "10 20", "12%", "1/2", ","] {
+            assert_eq!(number(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_whole_number_is_never_guessed() {
+        assert_eq!(whole("32.0"), Some(32));
+        assert_eq!(whole("1 152"), Some(1152));
+        for text in ["1,000", "1.000", "-1", "2.5", "1e12"] {
+            assert_eq!(whole(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,121 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+/// Where in a file something lies, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error, Serialize, Deserialize)]
+pub enum Place {
+    /// A line of text.
+    #[error("line {0}")]
+    Line(u64),
+    /// A row of a sheet.
+    #[error("row {0}")]
+    Row(u64),
+    /// An object in a JSON list.
+    #[error("record {0}")]
+    Record(u64),
+}
+
+/// Why a file gave no answers.
+#[derive(Clone, Debug, PartialEq, Eq, Error, Serialize, Deserialize)]
+pub enum Problem {
+    /// It is some other kind of file.
+    #[error("not a table of results")]
+    Unrelated,
+    /// It is a table, but neither ours nor one that the mapping describes.
+    #[error(
+        "no columns named participant, angle_deg and response; another tool's table needs a mapping that fits its columns"
+    )]
+    NeedsMapping,
+    /// It holds no rows.
+    #[error("it is empty")]
+    Empty,
+    /// A mapping leaves out every row, for these reasons.
+    #[error("none of the first rows is a trial: {0}")]
+    NoTrials(String),
+    /// It has only some of the columns needed.
+    #[error("there is no column named {0:?}")]
+    MissingColumn(String),
+    /// A column that is needed occurs twice.
+    #[error("two columns are named {0:?}; rename or remove one")]
+    RepeatedColumn(String),
+    /// A cell cannot be understood.
+    #[error("{column} is {value:?}, but must be {rule}")]
+    BadValue {
+        /// The column's name.
+        column: String,
+        /// The start of the cell.
+        value: String,
+        /// What was expected.
+        rule: String,
+    },
+    /// A row is wider than the header.
+    #[error(
+        "the row has more cells than the header; a number with a decimal comma, or text with a separator, needs quotes"
+    )]
+    ExtraCells,
+    /// A quoted cell runs on over other rows.
+    #[error("a quotation mark opens a cell and is not closed")]
+    OpenQuote,
+    /// A later release wrote it.
+    #[error("format_version {0} is newer than this program reads; update lightprior")]
+    NewerVersion(u32),
+    /// Its bytes are not text in an encoding that we read.
+    #[error("the text is not UTF-8, or UTF-16 with a byte-order mark; save it as \"CSV UTF-8\"")]
+    NotText,
+    /// It is a spreadsheet of a kind that we do not read.
+    #[error("this kind of workbook is not read; save it as .xlsx, without a password, or as CSV")]
+    OtherWorkbook,
+    /// It is past one of the [`limits`](super::limits).
+    #[error("too large: the limit is {limit} {what}")]
+    TooLarge {
+        /// The most allowed.
+        limit: u64,
+        /// Of what.
+        what: String,
+    },
+    /// The file, or the archive, workbook or JSON in it, is damaged or cannot be opened.
+    #[error("cannot be read: {0}")]
+    Unreadable(String),
+}
+
+impl Problem {
+    /// Whether the file may simply be something else, and not a result file gone wrong.
+    pub fn is_unrelated(&self) -> bool {
+        matches!(self, Self::Unrelated | Self::NeedsMapping | Self::Empty)
+    }
+
+    /// A failure of the system or of a format's library.
+    pub fn unreadable(cause: impl fmt::Display) -> Self {
+        Self::Unreadable(cause.to_string())
+    }
+
+    pub(super) fn at(self, place: Place) -> ImportError {
+        ImportError { place: Some(place), problem: self }
+    }
+}
+
+/// A problem, and where it lies.
+#[derive(Clone, Debug, PartialEq, Eq, Error, Serialize, Deserialize)]
+pub struct ImportError {
+    /// The line or row, unless the problem is with the whole file.
+    pub place: Option<Place>,
+    /// The cause.
+    pub problem: Problem,
+}
+
+impl From<Problem> for ImportError {
+    fn from(problem: Problem) -> Self {
+        Self { place: None, problem }
+    }
+}
+
+impl fmt::Display for ImportError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.place {
+            Some(place) => write!(f, "{place}: {}", self.problem),
+            None => self.problem.fmt(f),
+        }
+    }
+}

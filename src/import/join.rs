@@ -1,0 +1,257 @@
+//! From the pieces of many tables to observers. Nothing here depends on the order of the tables.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::source::leave_out;
+use super::{Account, Facts, Part, Piece, Roster, Session, Source, Subject, Trial, cell};
+
+const REPEATED: &str = "the same trial was already read";
+const CONTRADICTED: &str = "another row gives the same trial differently";
+
+/// A piece, and the table that it came from.
+#[derive(Clone, Copy)]
+struct Sourced<'a> {
+    piece: &'a Piece,
+    name: &'a str,
+    account: usize,
+}
+
+/// Sessions that were done together, and so stay together.
+#[derive(Default)]
+struct Run {
+    /// The run's own name, or else its table's.
+    name: String,
+    facts: Facts,
+    sessions: Vec<Session>,
+}
+
+/// Gathers answers by study, participant and condition, and counts each trial once.
+///
+/// Two runs of one session are never merged: each becomes a subject, and both are marked.
+pub fn join(sources: &[Source]) -> Roster {
+    let mut sources: Vec<&Source> = sources.iter().collect();
+    sources.sort_by(|a, b| a.name.cmp(&b.name).then_with(|| outcomes(a).cmp(outcomes(b))));
+    let mut people = BTreeMap::<_, BTreeMap<_, Vec<Sourced>>>::new();
+    for (account, source) in sources.iter().enumerate() {
+        for piece in &source.pieces {
+            let key = &piece.key;
+            let person = people.entry(natural(&key.participant)).or_default();
+            let pieces = person.entry([key.study.as_str(), &key.condition]).or_default();
+            pieces.push(Sourced { piece, name: &source.name, account });
+        }
+    }
+    let accounts = sources.into_iter().map(open_account).collect();
+    let mut roster = Roster { accounts, ..Roster::default() };
+    for ((.., participant), settings) in people {
+        roster.add_person(participant, settings);
+    }
+    roster.settle_ids();
+    roster
+}
+
+/// Something to order tables by when their names are the same.
+fn outcomes(source: &Source) -> impl Iterator<Item = (u32, bool)> {
+    source.pieces.iter().flat_map(|piece| piece.trials.iter().map(Trial::outcome))
+}
+
+fn open_account(source: &Source) -> Account {
+    let Source { name, rows, left_out, error, .. } = source;
+    let (name, left_out, error) = (name.clone(), left_out.clone(), error.clone());
+    Account { name, rows: *rows, used: 0, left_out, error }
+}
+
+impl Roster {
+    /// Adds a participant's pieces, given by study and condition.
+    fn add_person(&mut self, participant: &str, settings: BTreeMap<[&str; 2], Vec<Sourced>>) {
+        let varies =
+            [0, 1].map(|i| settings.keys().zip(settings.keys().skip(1)).any(|(a, b)| a[i] != b[i]));
+        let mut sessions_by_study = BTreeMap::<&str, BTreeSet<&str>>::new();
+        for ([study, _], pieces) in &settings {
+            let sessions = pieces.iter().map(|sourced| sourced.piece.key.session.as_str());
+            sessions_by_study.entry(study).or_default().extend(sessions);
+        }
+        if settings.len() > 1 {
+            self.notices.push(format!(
+                "{participant} is in {} studies or conditions. Each is fitted separately, and counts as an observer in the group.",
+                settings.len()
+            ));
+        }
+        for (setting @ [study, condition], pieces) in settings {
+            let runs = combine(self.runs(participant, pieces));
+            let repeated_session = runs.len() > 1;
+            if repeated_session {
+                self.notices.push(format!(
+                    "{participant} has different runs of the same session. They are kept apart as {} observers; exclude those that should not count.",
+                    runs.len()
+                ));
+            }
+            for Run { name, mut facts, sessions } in runs {
+                let run = format!("run {name}");
+                let marks = setting.into_iter().zip(varies).chain([(&*run, repeated_session)]);
+                let planned = facts.get("planned_sessions").and_then(|n| cell::whole(n));
+                let done =
+                    if repeated_session { sessions.len() } else { sessions_by_study[study].len() };
+                facts.extend(
+                    (!condition.is_empty()).then(|| ("condition".into(), condition.into())),
+                );
+                self.subjects.push(Subject {
+                    id: id(participant, marks.filter_map(|(mark, needed)| needed.then_some(mark))),
+                    participant: participant.into(),
+                    study: study.into(),
+                    facts,
+                    sessions,
+                    missing_sessions: planned.unwrap_or(0).saturating_sub(done as u32),
+                    repeated_session,
+                });
+            }
+        }
+    }
+
+    /// The runs that one subject's pieces make, the longest first.
+    fn runs(&mut self, participant: &str, mut pieces: Vec<Sourced>) -> Vec<Run> {
+        pieces.sort_by_key(|sourced| (Reverse(sourced.piece.rows()), sourced.account));
+        let mut takes = BTreeMap::<_, Vec<Sourced>>::new();
+        let mut unnumbered = BTreeMap::<&str, Vec<&Piece>>::new();
+        for sourced @ Sourced { piece, name, account } in pieces {
+            let key = &piece.key;
+            if !key.run.is_empty() {
+                takes.entry((key.run.as_str(), 0, &key.session)).or_default().push(sourced);
+                continue;
+            }
+            let earlier = unnumbered.entry(&key.session).or_default();
+            if earlier.iter().any(|longer| begins_with(longer, piece)) {
+                leave_out(&mut self.accounts[account].left_out, REPEATED, piece.rows());
+            } else {
+                earlier.push(piece);
+                takes.insert((name, account, &key.session), vec![sourced]);
+            }
+        }
+        let sessionless = unnumbered.get("").map_or(0, Vec::len);
+        if sessionless > 1 {
+            self.notices.push(format!(
+                "{participant} is in {sessionless} tables that name no session. Each table is taken as a session."
+            ));
+        }
+        let mut runs = BTreeMap::<_, Run>::new();
+        for ((name, account, label), pieces) in takes {
+            let run = runs.entry((name, account)).or_default();
+            run.name = name.into();
+            pieces.iter().for_each(|sourced| merge_facts(&mut run.facts, &sourced.piece.facts));
+            run.sessions.push(Session {
+                label: if label.is_empty() && sessionless > 1 { name } else { label }.into(),
+                run: pieces[0].piece.key.run.clone(),
+                parts: self.parts(participant, &pieces),
+            });
+        }
+        let mut runs: Vec<Run> = runs.into_values().collect();
+        runs.sort_by_cached_key(|run| {
+            let parts = run.sessions.iter().flat_map(|session| &session.parts);
+            Reverse(parts.map(|part| part.trials.len() + part.counts.len()).sum::<usize>())
+        });
+        runs
+    }
+
+    /// What each piece of one run of a session adds to those before it.
+    fn parts(&mut self, participant: &str, pieces: &[Sourced]) -> Vec<Part> {
+        let mut seen = HashMap::new();
+        let mut parts = Vec::new();
+        for &Sourced { piece, name, account } in pieces {
+            let (mut trials, mut contradicted) = (piece.trials.clone(), 0);
+            if pieces.len() > 1 || !trials.is_sorted_by(|a, b| a.number < b.number) {
+                let is_new = |trial: &Trial| match seen.get(&trial.number) {
+                    None => seen.insert(trial.number, trial.outcome()).is_none(),
+                    Some(&outcome) => {
+                        contradicted += usize::from(outcome != trial.outcome());
+                        false
+                    }
+                };
+                let new: Vec<Trial> = trials.iter().copied().filter(is_new).collect();
+                if new.len() < trials.len() {
+                    trials = new.into_iter().collect();
+                }
+            }
+            let account = &mut self.accounts[account];
+            let repeated = piece.trials.len() - trials.len() - contradicted;
+            leave_out(&mut account.left_out, REPEATED, repeated);
+            leave_out(&mut account.left_out, CONTRADICTED, contradicted);
+            account.used += (trials.len() + piece.counts.len()) as u64;
+            if contradicted > 0 {
+                self.notices.push(format!(
+                    "{name} contradicts other rows on {contradicted} of {participant}'s trials. Has a file been edited?"
+                ));
+            }
+            if trials.len() + piece.counts.len() > 0 {
+                parts.push(Part { source: name.into(), trials, counts: piece.counts.clone() });
+            }
+        }
+        parts
+    }
+
+    /// Numbers the ids that are still alike, as when two tables have one name.
+    fn settle_ids(&mut self) {
+        let mut uses = HashMap::<String, u32>::new();
+        for subject in &mut self.subjects {
+            while let Some(count) = uses.get_mut(&subject.id) {
+                *count += 1;
+                subject.id = format!("{} #{count}", subject.id);
+            }
+            uses.insert(subject.id.clone(), 1);
+        }
+    }
+}
+
+/// Joins each run to the first before it with which it shares no session.
+fn combine(runs: Vec<Run>) -> Vec<Run> {
+    let mut combined: Vec<(Run, BTreeSet<String>)> = Vec::new();
+    for run in runs {
+        let labels: BTreeSet<String> = run.sessions.iter().map(|s| s.label.clone()).collect();
+        match combined.iter_mut().find(|(_, taken)| taken.is_disjoint(&labels)) {
+            Some((host, taken)) => {
+                taken.extend(labels);
+                merge_facts(&mut host.facts, &run.facts);
+                host.sessions.extend(run.sessions);
+            }
+            None => combined.push((run, labels)),
+        }
+    }
+    let in_order = |(mut run, _): (Run, _)| {
+        run.sessions.sort_by(|a, b| natural(&a.label).cmp(&natural(&b.label)));
+        run
+    };
+    combined.into_iter().map(in_order).collect()
+}
+
+/// Whether `shorter` is a copy of `longer`, or of the start of it.
+fn begins_with(longer: &Piece, shorter: &Piece) -> bool {
+    let mut pairs = longer.trials.iter().zip(shorter.trials.iter());
+    longer.counts == shorter.counts && pairs.all(|(a, b)| a.outcome() == b.outcome())
+}
+
+/// The first value stands, except that one simulated or primed session marks them all.
+fn merge_facts(facts: &mut Facts, more: &Facts) {
+    for (name, value) in more {
+        if !facts.contains_key(name) || matches!(&**name, "simulated" | "primed") && is_true(value)
+        {
+            facts.insert(name.clone(), value.clone());
+        }
+    }
+}
+
+pub(super) fn is_true(value: &str) -> bool {
+    ["1", "true", "yes"].iter().any(|yes| cell::same_value(yes, value))
+}
+
+fn id<'a>(participant: &str, marks: impl Iterator<Item = &'a str>) -> String {
+    let marks: Vec<&str> = marks.filter(|mark| !mark.is_empty()).collect();
+    if marks.is_empty() {
+        participant.into()
+    } else {
+        format!("{participant} ({})", marks.join(", "))
+    }
+}
+
+/// A key by which p2 comes before p10.
+fn natural(name: &str) -> (&str, usize, &str) {
+    (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len(), name)
+}
