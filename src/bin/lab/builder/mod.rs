@@ -1,4 +1,83 @@
+//! The study builder: a form on one side, and the study that it makes on the other.
+//!
+//! The fields and their checks are in [`lightprior::study::hosting`]. This only shows them.
+
+mod fields;
+mod links;
+mod preview;
+mod publish;
+mod sections;
+mod start;
+mod summary;
+mod wording;
+
 use leptos::prelude::*;
+use lightprior::study::Study;
+use lightprior::study::hosting::{Draft, Problem};
+use lightprior::web::dom;
+use web_sys::Storage;
+
+const STORAGE_KEY: &str = "lightprior.draft";
+
+/// What every part of the builder shares.
+#[derive(Clone, Copy)]
+struct Form {
+    draft: RwSignal<Draft>,
+    outcome: Memo<Result<Study, Vec<Problem>>>,
+}
+
+impl Form {
+    fn text(self, key: &str) -> String {
+        self.draft.with(|draft| draft.get(key).into())
+    }
+
+    fn set(self, key: &str, text: &str) {
+        self.draft.update(|draft| draft.set(key, text));
+    }
+
+    fn study(self) -> Option<Study> {
+        self.outcome.with(|outcome| outcome.as_ref().ok().cloned())
+    }
+
+    fn problems(self) -> Vec<Problem> {
+        self.outcome.with(|outcome| outcome.as_ref().err().cloned().unwrap_or_default())
+    }
+}
 
 #[component]
-pub fn Builder() -> impl IntoView {}
+pub fn Builder() -> impl IntoView {
+    let stored = storage().and_then(|storage| storage.get_item(STORAGE_KEY).ok()?);
+    let draft = RwSignal::new(stored.and_then(|json| Draft::restore(&json)).unwrap_or_default());
+    let form = Form { draft, outcome: Memo::new(move |_| draft.with(Draft::study)) };
+    let kept = RwSignal::new(true);
+    Effect::new(move || kept.set(draft.with(keep).is_some()));
+
+    view! {
+        <div class="builder">
+            <div class="builder-form">
+                {start::start(form)}
+                <p class="notice" role="alert" hidden=kept>
+                    "This browser is not keeping your draft. Save the study file before you leave."
+                </p>
+                {sections::sections(form)}
+            </div>
+            {summary::summary(form)}
+            {publish::publish(form)}
+        </div>
+    }
+    .into_any()
+}
+
+fn storage() -> Option<Storage> {
+    dom::window().local_storage().ok()?
+}
+
+fn keep(draft: &Draft) -> Option<()> {
+    storage()?.set_item(STORAGE_KEY, &serde_json::to_string(draft).ok()?).ok()
+}
+
+/// The address of a file of this site.
+fn site_url(path: &str) -> String {
+    let here = dom::window().location().href().unwrap_or_default();
+    web_sys::Url::new_with_base(path, &here).map_or(here, |url| url.href())
+}

@@ -1,0 +1,59 @@
+//! A trial, drawn by the code that draws it for participants.
+
+use leptos::html::Canvas;
+use leptos::prelude::*;
+use lightprior::circular::Angle;
+use lightprior::experiment::stimulus::{Renderer, extent_deg};
+use lightprior::experiment::{Position, Shape, Trial};
+use lightprior::study::Geometry;
+use lightprior::study::hosting::form::STIMULUS;
+use lightprior::web::dom;
+
+use super::Form;
+
+/// The picture's width in CSS pixels, as `builder.css` shows it.
+const WIDTH_PX: f64 = 256.0;
+
+pub fn preview(form: Form) -> AnyView {
+    let canvas = NodeRef::<Canvas>::new();
+    let light_deg = RwSignal::new(90.0);
+    // While a value is half typed, the last good picture stays.
+    let geometry = Memo::new(move |last: Option<&Geometry>| {
+        let typed = form.draft.with(|draft| draft.part(STIMULUS)).map(|study| study.stimulus);
+        typed.unwrap_or(last.copied().unwrap_or_default())
+    });
+    Effect::new(move || {
+        let geometry = geometry.get();
+        let scale = WIDTH_PX * dom::window().device_pixel_ratio() / extent_deg(&geometry);
+        let light = Angle::from_degrees(light_deg.get());
+        let trial = Trial { light, position: Position::TopLeft, shape: Shape::Convex };
+        if let Some(canvas) = canvas.get() {
+            dom::paint(&canvas, &Renderer::new(geometry, scale).trial(&trial));
+        }
+    });
+    let size = move || {
+        let geometry = geometry.get();
+        let degrees = extent_deg(&geometry);
+        let pixels = degrees * geometry.pixels_per_degree;
+        format!(
+            "Participants see this {degrees:.1}° wide: {pixels:.0} pixels, or less on a small screen."
+        )
+    };
+
+    view! {
+        <figure class="preview">
+            <canvas node_ref=canvas role="img" aria-label="Preview: four shaded discs and a cross" />
+            <label for="preview-light">"Preview with light from " {light_deg} "°"</label>
+            <input
+                id="preview-light"
+                type="range"
+                max="350"
+                step="10"
+                prop:value=light_deg
+                on:input=move |event| light_deg.set(event_target_value(&event).parse().unwrap_or(0.0))
+            />
+            <figcaption class="quiet">{size}</figcaption>
+        </figure>
+    }
+    .into_any()
+}

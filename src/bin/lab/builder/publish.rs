@@ -1,0 +1,105 @@
+//! The files that a finished study can be saved as.
+
+use js_sys::Uint8Array;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use lightprior::study::Study;
+use lightprior::study::hosting::{Package, Site, file_stem};
+use lightprior::web::dom;
+use wasm_bindgen::JsCast;
+use web_sys::{RequestCache, RequestInit, Response};
+
+use super::sections::section;
+use super::{Form, links};
+
+/// The id of this part of the page.
+pub const ID: &str = "publish";
+
+pub fn publish(form: Form) -> AnyView {
+    let status = RwSignal::new(String::new());
+    let zip = "Upload its files to any static host. For saved files and DataPipe.";
+    let jatos = "Import it into JATOS. For data that go to JATOS.";
+    let files = view! {
+        <p class="notice" hidden=move || form.outcome.read().is_ok()>
+            "Mend the marked fields first."
+        </p>
+        <div class="outputs">
+            {study_file(form)}
+            {archive(form, Package::Zip, status)}
+            <p class="quiet">{zip}</p>
+            {archive(form, Package::Jatos, status)}
+            <p class="quiet">{jatos}</p>
+        </div>
+        <p role="status">{status}</p>
+    };
+    view! {
+        <div id=ID class="builder-publish" tabindex="-1">
+            {section("Put it online", vec![files.into_any(), links::links(form)])}
+        </div>
+    }
+    .into_any()
+}
+
+fn study_file(form: Form) -> AnyView {
+    let save = move |_| {
+        if let Some(study) = form.study() {
+            let name = format!("{}.json", file_stem(&study));
+            dom::download(&name, "application/json", study.to_json().as_bytes());
+        }
+    };
+    view! {
+        <button data-action="download-study" disabled=move || form.outcome.read().is_err() on:click=save>
+            "Save the study file"
+        </button>
+        <p class="quiet">"Keep it with your data. It opens here again, and on your own server."</p>
+    }
+    .into_any()
+}
+
+fn archive(form: Form, package: Package, status: RwSignal<String>) -> AnyView {
+    let (action, label) = match package {
+        Package::Zip => ("download-zip", "Save the ready-to-host zip"),
+        Package::Jatos => ("download-jatos", "Save the JATOS archive"),
+    };
+    let suited = move || form.study().filter(|study| package.suits(study.route()));
+    let save = move |_| {
+        let Some(study) = suited() else { return };
+        status.set("Packing…".into());
+        spawn_local(async move {
+            let name = package.file_name(&study);
+            status.set(match pack(package, &study).await {
+                Ok(bytes) => {
+                    dom::download(&name, "application/octet-stream", &bytes);
+                    format!("Made {name}.")
+                }
+                Err(reason) => format!("Could not make {name}: {reason}."),
+            });
+        });
+    };
+    view! {
+        <button data-action=action disabled=move || suited().is_none() on:click=save>{label}</button>
+    }
+    .into_any()
+}
+
+async fn pack(package: Package, study: &Study) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+    let page = String::from_utf8(fetch("index.html".into()).await?.1)?;
+    let downloads = Site::asset_names(&page)?.into_iter().map(fetch);
+    let assets = futures::future::try_join_all(downloads).await?;
+    Ok(package.write(study, &Site { page, assets }, dom::random_bytes())?)
+}
+
+/// A file of this site with its name. A cached one could be from an older build than the rest.
+async fn fetch(name: String) -> Result<(String, Vec<u8>), String> {
+    let options = RequestInit::new();
+    options.set_cache(RequestCache::NoCache);
+    let bytes = async {
+        let reply = dom::window().fetch_with_str_and_init(&name, &options).await.ok()?;
+        let response = Some(reply.unchecked_into::<Response>()).filter(Response::ok)?;
+        Some(Uint8Array::new(&response.array_buffer().ok()?.await.ok()?).to_vec())
+    };
+    match bytes.await {
+        Some(bytes) => Ok((name, bytes)),
+        None => Err(format!("{name} did not load. Check your connection and try again")),
+    }
+}
