@@ -1,3 +1,7 @@
-//! x
+//! The worker that fits, checks and plans, so that no page waits for it.
 
-fn main() {}
+use lightprior::analysis::job::Job;
+
+fn main() {
+    lightprior::web::worker::serve(|job: Job| job.run());
+}

@@ -1,0 +1,32 @@
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::Verdict;
+use crate::circular::Angle;
+use crate::experiment::schedule::PAIRS;
+use crate::inference::adaptive::Forecast;
+use crate::inference::robust::{Answers, Posterior};
+use crate::records::Tally;
+
+/// The next axes of an adaptive run, on its grid of `angles` directions.
+///
+/// It is `None` once the direction is clear and the boundary's 95% interval is within
+/// ±`target_deg`. One `seed` serves a whole run. With its settings bound, this is a
+/// [`Planner`](crate::observer::Planner).
+pub fn suggest(
+    tally: &Tally,
+    angles: u32,
+    target_deg: Option<f64>,
+    seed: u32,
+) -> Option<[Angle; PAIRS]> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed.into());
+    rng.set_stream(tally.total().trials.into());
+    // A run must go on whatever happens, and without answers every axis is as good as any other.
+    let unanswered = |_| Posterior::of(&Answers::of(&Tally::default()));
+    let posterior = Posterior::of(&Answers::of(tally)).or_else(unanswered);
+    let posterior = posterior.expect("without answers, the search starts at the mode");
+    let forecast = Forecast::new(&posterior);
+    let precise = target_deg.is_some_and(|target| forecast.margin_deg() <= target);
+    let done = precise && Verdict::of(tally) == Verdict::ClearDirection;
+    (!done).then(|| forecast.choose(angles as usize, &mut rng))
+}

@@ -1,1 +1,0 @@
-//! Means, intervals and tests for samples of directions.

@@ -1,0 +1,82 @@
+//! The normal approximation to the posterior at one lapse rate and one shrinkage.
+
+use nalgebra::{Cholesky, Const};
+
+use super::answers::{Answers, Expansion};
+use super::belief::Shrinkage;
+use super::series::{Series, TERMS};
+use crate::inference::link::Link;
+use crate::inference::newton::{NoConvergence, Problem};
+
+/// The last step is taken without being checked, so the error is about the square of this.
+const TOLERANCE: f64 = 0.02;
+
+type Factor = Cholesky<f64, Const<TERMS>>;
+
+/// One normal part of the posterior.
+#[derive(Clone)]
+pub struct Component {
+    pub link: &'static Link,
+    pub centre: Series,
+    /// The log of its prior probability times its marginal likelihood.
+    pub log_evidence: f64,
+    precision: Factor,
+}
+
+impl Component {
+    /// Turns independent standard normal deviates into a draw.
+    pub fn draw(&self, deviates: &Series) -> Series {
+        self.centre + self.precision.l_dirty().tr_solve_lower_triangular_unchecked(deviates)
+    }
+
+    pub fn variance(&self, term: usize) -> f64 {
+        self.precision.solve(&Series::ith(term, 1.0))[term]
+    }
+}
+
+/// The negative log posterior.
+pub struct Conditional<'a> {
+    pub answers: &'a Answers,
+    pub link: &'static Link,
+    pub shrinkage: &'a Shrinkage,
+}
+
+impl Conditional<'_> {
+    /// Finds the mode by Fisher scoring from `point`, and leaves `point` beside it.
+    pub fn approximate(
+        &self,
+        point: &mut Expansion,
+        weight: f64,
+    ) -> Result<Component, NoConvergence> {
+        let (step, precision) = self.minimize(point, TOLERANCE)?;
+        let least = self.value(point) + self.gradient(point).dot(&step) / 2.0;
+        let volume = precision.l_dirty().diagonal().product().recip();
+        let log_evidence = (weight * volume).ln() + self.shrinkage.log_weight - least;
+        Ok(Component { link: self.link, centre: point.series + step, log_evidence, precision })
+    }
+
+    fn gradient(&self, point: &Expansion) -> Series {
+        point.gradient + self.shrinkage.precision.component_mul(&point.series)
+    }
+}
+
+impl Problem for Conditional<'_> {
+    type Point = Expansion;
+    type Step = (Series, Factor);
+
+    fn value(&self, point: &Expansion) -> f64 {
+        point.loss + self.shrinkage.precision.component_mul(&point.series).dot(&point.series) / 2.0
+    }
+
+    fn step(&self, from: &Expansion) -> Option<(Self::Step, f64)> {
+        let mut hessian = from.information;
+        hessian.set_diagonal(&(hessian.diagonal() + self.shrinkage.precision));
+        let (factor, descent) = (hessian.cholesky()?, -self.gradient(from));
+        let step = factor.solve(&descent);
+        Some(((step, factor), descent.dot(&step)))
+    }
+
+    fn advance(&self, from: &Expansion, (step, _): &Self::Step, length: f64) -> Expansion {
+        self.answers.expand(self.link, from.series + step * length)
+    }
+}

@@ -1,0 +1,90 @@
+//! Simulated populations, on which the estimators are scored.
+
+use std::f64::consts::TAU;
+
+use rand::{Rng, RngExt};
+use rand_distr::StandardNormal;
+
+use super::{HUMAN_SIGMA, Observer, Prior};
+use crate::circular::Angle;
+use crate::records::Tally;
+
+/// A kind of simulated observer. All have σ = 2 dB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Population {
+    /// Weak to strong priors near 18° left, with a small third harmonic; 70% lapse.
+    Mixed,
+    /// One observer: κ = 1.2, 18° left, concavity 0.48 and a lapse rate of 0.04.
+    Lapsing,
+    /// The mixed cohort, turned to the left or the right.
+    Sideways,
+    /// The mixed cohort, turned to point down.
+    Downward,
+    /// Priors in any direction that fall off faster on one side than on the other.
+    Skewed,
+    /// Priors in any direction with κ from 0.02 to 0.15.
+    NearlyFlat,
+}
+
+impl Population {
+    /// Every population.
+    pub const ALL: [Self; 6] = [
+        Self::Mixed,
+        Self::Lapsing,
+        Self::Sideways,
+        Self::Downward,
+        Self::Skewed,
+        Self::NearlyFlat,
+    ];
+
+    /// Draws one member.
+    pub fn draw(self, rng: &mut impl Rng) -> Observer {
+        let anywhere = Angle::from_degrees(rng.random_range(0.0..360.0));
+        let prior = match self {
+            Self::Lapsing => {
+                let prior = Prior::von_mises(Angle::from_bias(18.0), 1.2);
+                return Observer { concavity: 0.48, lapse: 0.04, ..Observer::new(prior) };
+            }
+            Self::Mixed => rippled(18.0, rng),
+            Self::Sideways => rippled(if rng.random() { 90.0 } else { -90.0 }, rng),
+            Self::Downward => rippled(180.0, rng),
+            Self::Skewed => skewed(anywhere, rng),
+            Self::NearlyFlat => Prior::von_mises(anywhere, rng.random_range(0.02..0.15)),
+        };
+        let concavity = 0.49 + 0.02 * rng.sample::<f64, _>(StandardNormal);
+        let lapse = if rng.random_bool(0.3) { 0.0 } else { rng.random_range(0.0..0.08) };
+        Observer { prior, concavity, sigma: HUMAN_SIGMA, lapse }
+    }
+}
+
+/// log p = κ·cos(θ − μ) + a·cos(3θ − φ).
+fn rippled(mean_bias_deg: f64, rng: &mut impl Rng) -> Prior {
+    let bias_deg = mean_bias_deg + 15.0 * rng.sample::<f64, _>(StandardNormal);
+    let mean = Angle::from_bias(bias_deg).radians();
+    let kappa = rng.random_range(0.25..1.3);
+    let (ripple, phase) = (rng.random_range(0.0..0.15 * kappa), rng.random_range(0.0..TAU));
+    Prior::from_log_density(360, |angle| {
+        kappa * libm::cos(angle.radians() - mean)
+            + ripple * libm::cos(3.0 * angle.radians() - phase)
+    })
+}
+
+/// Batschelet's skewed family: log p = κ·cos(t + ν·cos t), with t = θ − μ.
+fn skewed(centre: Angle, rng: &mut impl Rng) -> Prior {
+    let kappa = rng.random_range(0.25..1.5);
+    let skew = rng.random_range(0.5..1.0) * if rng.random() { 1.0 } else { -1.0 };
+    Prior::from_log_density(360, |angle| {
+        let turn = angle.radians() - centre.radians();
+        kappa * libm::cos(turn + skew * libm::cos(turn))
+    })
+}
+
+impl Observer {
+    /// Their answers to `trials` trials that go round and round `angles` even directions.
+    pub fn tally(&self, angles: usize, trials: u32, rng: &mut impl Rng) -> Tally {
+        use crate::experiment::Shape::{Concave, Convex};
+        let chances: Vec<_> = Angle::grid(angles).map(|at| (at, self.p_convex(at))).collect();
+        let shown = chances.into_iter().cycle().take(trials as usize);
+        shown.map(|(at, p)| (at, if rng.random::<f64>() < p { Convex } else { Concave })).collect()
+    }
+}
