@@ -72,7 +72,8 @@ impl Figure for ArrowPlot {
 
     fn sketch(&self, width: f64) -> Sketch {
         let mut sketch = Sketch::titled(width, &self.title);
-        let dial = Dial::append(&mut sketch, &self.labels);
+        let dial = Dial::append(&mut sketch);
+        dial.label(&mut sketch, &self.labels);
         let centre = dial.at(Angle::UP, 0.0);
         let mut legend = Legend::default();
 

@@ -68,8 +68,8 @@ pub(super) struct Dial {
 }
 
 impl Dial {
-    /// Adds rings, spokes and the four directions to the foot of `sketch`.
-    pub fn append(sketch: &mut Sketch, labels: &PolarLabels) -> Self {
+    /// Adds the rim and spokes to the foot of `sketch`.
+    pub fn append(sketch: &mut Sketch) -> Self {
         const MARGIN: f64 = 24.0;
         let radius = (sketch.width / 2.0 - MARGIN).min(250.0);
         let dial = Self { centre: (sketch.width / 2.0, sketch.height + MARGIN + radius), radius };
@@ -81,13 +81,17 @@ impl Dial {
             sketch.line([dial.centre, dial.at(angle, 1.0)], pen);
         }
         sketch.line(dial.ring(1.0), Ink::Grey.wash(0.7).pen(0.9));
+        dial
+    }
+
+    /// Names the four directions.
+    pub fn label(self, sketch: &mut Sketch, labels: &PolarLabels) {
         let words = [&labels.right, &labels.up, &labels.left, &labels.down];
         for (angle, word) in Angle::grid(4).zip(words) {
-            let text = Text::new(word).ink(Ink::Grey).within(radius);
+            let text = Text::new(word).ink(Ink::Grey).within(self.radius);
             let at_side = angle.degrees() % 180.0 == 0.0;
-            sketch.text(dial.outside(angle, 15.0), if at_side { text.upright() } else { text });
+            sketch.text(self.outside(angle, 15.0), if at_side { text.upright() } else { text });
         }
-        dial
     }
 
     /// The one place where a direction meets the sketch's downward y.

@@ -42,6 +42,9 @@ pub const COLUMN: f64 = 420.0;
 /// A width that suits the whole page.
 pub const PAGE: f64 = 860.0;
 
+/// In less room than this, a figure is shrunk whole.
+const LEAST_WIDTH: f64 = 240.0;
+
 /// Something that can be drawn at any width, and put into words.
 pub trait Figure {
     /// What it shows, for someone who cannot see it.
@@ -53,7 +56,7 @@ pub trait Figure {
     /// The layout to enlarge to `width`, so that type and lines grow a little with the figure.
     fn sketch_for_display(&self, width: f64) -> Sketch {
         let zoom = (1.0 + (width - 330.0) / 1600.0).clamp(1.0, 1.5);
-        self.sketch((width / zoom).max(240.0))
+        self.sketch((width / zoom).max(LEAST_WIDTH))
     }
 
     /// A stand-alone SVG document, which may also be set into HTML.

@@ -1,7 +1,9 @@
 //! Several figures as one.
 
+use std::borrow::Borrow;
+
 use super::legend::Legend;
-use super::{Figure, PriorPlot, Sketch, Text, given_or};
+use super::{Figure, LEAST_WIDTH, PriorPlot, Sketch, Text, given_or};
 
 /// Polar plots on one scale, with one key.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +16,13 @@ pub struct PriorGrid {
     pub description: String,
 }
 
+impl PriorGrid {
+    /// The least round scale that holds all of `plots`, for a grid that runs over several pages.
+    pub fn peak(plots: impl IntoIterator<Item = impl Borrow<PriorPlot>>) -> f64 {
+        plots.into_iter().map(|plot| plot.borrow().peak()).fold(2.0, f64::max)
+    }
+}
+
 impl Figure for PriorGrid {
     fn description(&self) -> String {
         given_or(&self.description, || {
@@ -23,15 +32,19 @@ impl Figure for PriorGrid {
     }
 
     fn sketch(&self, width: f64) -> Sketch {
-        let peak = || self.plots.iter().map(PriorPlot::peak).fold(2.0, f64::max);
-        let scale = self.scale.unwrap_or_else(peak);
+        let scale = self.scale.unwrap_or_else(|| Self::peak(&self.plots));
         let columns = ((width / 155.0) as usize).clamp(1, 4);
         let mut legend = Legend::default();
-        let mut sketch = tile(width, columns, &self.plots, |_, plot, width| {
-            plot.panel(width, scale, &mut legend)
+        let mut sketch = tile(width, columns, &self.plots, |index, plot, width| {
+            plot.panel(width, scale, index == 0, &mut legend)
         });
         sketch.append(legend.sketch(width));
         sketch
+    }
+
+    fn sketch_for_display(&self, width: f64) -> Sketch {
+        // More width makes room for more panels, not for larger type.
+        self.sketch(width.max(LEAST_WIDTH))
     }
 }
 
@@ -46,12 +59,17 @@ impl Figure for Panels {
     }
 
     fn sketch(&self, width: f64) -> Sketch {
-        tile(width, ((width / 210.0) as usize).max(1), &self.0, |index, figure, width| {
+        tile(width, ((width / 270.0) as usize).max(1), &self.0, |index, figure, width| {
             let mut panel = Sketch::new(width, 14.0);
             panel.text((10.0, 10.0), Text::title(&letter(index).to_string()));
             panel.append(figure.sketch(width));
             panel
         })
+    }
+
+    fn sketch_for_display(&self, width: f64) -> Sketch {
+        // More width makes room for more panels, not for larger type.
+        self.sketch(width.max(LEAST_WIDTH))
     }
 }
 

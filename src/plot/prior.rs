@@ -35,6 +35,19 @@ pub struct PriorPlot {
 }
 
 impl PriorPlot {
+    /// With this heading.
+    #[must_use]
+    pub fn titled(self, title: &str) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// For a task in which the answer that stands for "convex" has this name.
+    #[must_use]
+    pub fn answer_named(mut self, name: &str) -> Self {
+        self.labels.answers = format!("“{name}” answers");
+        self
+    }
+
     /// The least round scale that holds every prior and the band. It is at least 2, at which a flat
     /// prior lies on the ring of 50% convex.
     pub fn peak(&self) -> f64 {
@@ -45,10 +58,11 @@ impl PriorPlot {
         (2.0 * heights.chain(band).fold(2.0, f64::max)).ceil() / 2.0
     }
 
-    /// The plot without its key, whose entries go to `legend`.
-    pub(super) fn panel(&self, width: f64, scale: f64, legend: &mut Legend) -> Sketch {
+    /// The plot without its key, whose entries go to `legend`. Of a grid's plots, only the first has
+    /// its directions and scales labelled.
+    pub(super) fn panel(&self, width: f64, scale: f64, first: bool, legend: &mut Legend) -> Sketch {
         let mut sketch = Sketch::titled(width, &self.title);
-        let dial = Dial::append(&mut sketch, &self.labels);
+        let dial = Dial::append(&mut sketch);
         self.draw_priors(&mut sketch, dial, scale, legend);
         self.draw_answers(&mut sketch, dial, legend);
         if let Some((direction, length)) = self.mean {
@@ -57,7 +71,33 @@ impl PriorPlot {
             sketch.arrow(dial.at(direction, 0.0), tip, pen);
             legend.add(&self.labels.mean, Swatch::Arrow(pen));
         }
+        if first {
+            dial.label(&mut sketch, &self.labels);
+            self.label_scales(&mut sketch, dial, scale);
+        }
         sketch
+    }
+
+    fn has_prior(&self) -> bool {
+        self.prior.is_some() || self.overlay.is_some()
+    }
+
+    fn has_answers(&self) -> bool {
+        !self.answers.is_empty() || !self.curve.is_empty()
+    }
+
+    fn label_scales(&self, sketch: &mut Sketch, dial: Dial, scale: f64) {
+        if self.has_prior() {
+            let rim = Text::small(&format!("{scale:.1}×").replace(".0", "")).ink(Ink::Blue);
+            sketch.text(dial.outside(Angle::from_degrees(225.0), 15.0), rim);
+        }
+        if self.has_answers() {
+            let corner = Angle::from_degrees(315.0);
+            sketch.text(dial.outside(corner, 18.0), Text::small("100%").ink(Ink::Orange));
+            if dial.radius > 100.0 {
+                sketch.text(dial.at(corner, 0.6), Text::small("50%").ink(Ink::Orange));
+            }
+        }
     }
 
     fn draw_priors(&self, sketch: &mut Sketch, dial: Dial, scale: f64, legend: &mut Legend) {
@@ -84,24 +124,16 @@ impl PriorPlot {
             sketch.line(outline(prior), pen);
             legend.add(label, Swatch::Line(pen));
         }
-        if self.prior.is_some() || self.overlay.is_some() {
+        if self.has_prior() {
             let pen = Ink::Blue.wash(0.55).pen(0.75);
             sketch.line(dial.ring(1.0 / scale), pen);
             legend.add(&self.labels.flat, Swatch::Line(pen));
-            let rim = Text::small(&format!("{scale:.1}×").replace(".0", "")).ink(Ink::Blue);
-            sketch.text(dial.outside(Angle::from_degrees(225.0), 15.0), rim);
         }
     }
 
     fn draw_answers(&self, sketch: &mut Sketch, dial: Dial, legend: &mut Legend) {
-        if self.answers.is_empty() && self.curve.is_empty() {
-            return;
-        }
-        let corner = Angle::from_degrees(315.0);
-        sketch.line(dial.ring(0.5), Ink::Grey.wash(0.2).pen(0.75));
-        sketch.text(dial.outside(corner, 18.0), Text::small("100%").ink(Ink::Orange));
-        if dial.radius > 100.0 {
-            sketch.text(dial.at(corner, 0.6), Text::small("50%").ink(Ink::Orange));
+        if self.has_answers() {
+            sketch.line(dial.ring(0.5), Ink::Grey.wash(0.2).pen(0.75));
         }
         for &(angle, share) in &self.answers {
             let radius = (dial.radius / 55.0).clamp(1.7, 3.0);
@@ -135,7 +167,8 @@ impl Figure for PriorPlot {
 
     fn sketch(&self, width: f64) -> Sketch {
         let mut legend = Legend::default();
-        let mut sketch = self.panel(width, self.scale.unwrap_or_else(|| self.peak()), &mut legend);
+        let scale = self.scale.unwrap_or_else(|| self.peak());
+        let mut sketch = self.panel(width, scale, true, &mut legend);
         sketch.append(legend.sketch(width));
         sketch
     }
