@@ -1,6 +1,31 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `lightprior export`: what a server has collected, as trial files.
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use crate::serve::store::{DEFAULT_FOLDER, database, runs};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The server's data folder. The server may be running
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    data: PathBuf,
+    /// The folder to write to: one file for each run that has trials
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(Args { data, out }: Args) -> anyhow::Result<()> {
+    let database = database::open(&data)?;
+    fs::create_dir_all(&out).with_context(|| format!("could not create {}", out.display()))?;
+    let (mut files, mut trials) = (0, 0);
+    runs::for_each_file(&database, |file| {
+        (files, trials) = (files + 1, trials + file.trials);
+        let path = out.join(file.name);
+        fs::write(&path, file.csv).with_context(|| format!("could not write {}", path.display()))
+    })?;
+    println!("Wrote to {} (runs: {files}, trials: {trials})", out.display());
+    Ok(())
 }

@@ -1,6 +1,145 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `lightprior serve`: the site, and an API that collects trials. `docs/server.md` is its manual.
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+mod address;
+mod collect;
+mod limits;
+mod parcel;
+mod refusal;
+mod secret;
+mod site;
+pub mod store;
+
+use std::fs;
+use std::net::{IpAddr, SocketAddr};
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use axum::extract::DefaultBodyLimit;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use axum::{Json, Router, middleware};
+use lightprior::study::{Delivery, Route, Settings, Study};
+use serde_json::json;
+use tower_http::set_header::SetResponseHeaderLayer;
+use tower_http::timeout::TimeoutLayer;
+
+use address::Addresses;
+use limits::Allowance;
+use secret::Secret;
+use site::Site;
+use store::Store;
+
+/// The version of the API under `api/`.
+const API_VERSION: u32 = 1;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The study that participants' links open [default: the paper's design]
+    #[arg(long, value_name = "FILE")]
+    study: Option<PathBuf>,
+    /// The folder for the database and the experimenter's secret
+    #[arg(long, value_name = "DIR", default_value = store::DEFAULT_FOLDER)]
+    data: PathBuf,
+    /// The port; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 8000)]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 lets other devices connect
+    #[arg(long, value_name = "IP", default_value = "127.0.0.1", value_parser = address::host)]
+    host: IpAddr,
+    /// The address at which a proxy offers this server, such as https://lab.example/light/
+    #[arg(long, value_name = "URL", value_parser = address::public_url)]
+    public_url: Option<String>,
+    /// Megabytes that one network address may send in a minute
+    #[arg(long, value_name = "N", default_value = "200")]
+    max_mb_per_minute: NonZeroU32,
+    /// Megabytes to which the database may grow
+    #[arg(long, value_name = "N", default_value = "10000")]
+    max_data_mb: NonZeroU32,
+}
+
+/// What every request may use.
+struct Server {
+    site: Site,
+    store: Store,
+    secret: Secret,
+    allowance: Allowance,
+    addresses: Addresses,
+}
+
+#[tokio::main]
+pub async fn run(args: Args) -> anyhow::Result<()> {
+    let study = read_study(args.study.as_deref())?;
+    let listener = address::listen(SocketAddr::new(args.host, args.port))?;
+    let server = Arc::new(Server {
+        site: Site::new(study),
+        store: Store::open(&args.data, args.max_data_mb)?,
+        secret: Secret::read_or_make(&args.data)?,
+        allowance: Allowance::new(args.max_mb_per_minute),
+        addresses: Addresses { listening: listener.local_addr()?, public_url: args.public_url },
+    });
+    announce(&server, &args.data);
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    let service = router(server).into_make_service_with_connect_info::<SocketAddr>();
+    // Whatever was acknowledged is on disk, so stopping needs no ceremony.
+    tokio::select! {
+        failure = axum::serve(listener, service) => Ok(failure?),
+        interrupt = tokio::signal::ctrl_c() => Ok(interrupt?),
+    }
+}
+
+fn router(server: Arc<Server>) -> Router {
+    let header =
+        |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
+    let api = Router::new()
+        .route("/status", get(async || Json(json!({ "api_version": API_VERSION }))))
+        .merge(collect::routes())
+        .layer(DefaultBodyLimit::max(limits::MAX_BODY_BYTES))
+        .layer(middleware::from_fn_with_state(server.clone(), limits::enforce))
+        .layer(TimeoutLayer::with_status_code(
+            StatusCode::REQUEST_TIMEOUT,
+            Duration::from_secs(limits::REQUEST_SECONDS),
+        ));
+    Router::new()
+        .nest("/api", api)
+        .fallback(get(site::serve).layer(tower_http::compression::CompressionLayer::new()))
+        .layer(header(header::CACHE_CONTROL, "no-store"))
+        .layer(header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        .with_state(server)
+}
+
+/// The study in `file`, or the paper's. Its data come here unless it names another route.
+fn read_study(file: Option<&Path>) -> anyhow::Result<Study> {
+    let read = |file: &Path| anyhow::Ok(Study::from_json(&fs::read_to_string(file)?)?);
+    let study = match file {
+        Some(file) => read(file).with_context(|| format!("could not use {}", file.display()))?,
+        None => Study::default(),
+    };
+    let mut settings = Settings::clone(&study);
+    settings.delivery.get_or_insert(Delivery { to: Route::Server, experiment_id: None });
+    Ok(Study::new(settings)?)
+}
+
+fn announce(server: &Server, data: &Path) {
+    let (local, shared) = (server.addresses.local(), server.addresses.shared());
+    let secret = server.secret.text();
+    println!("lightprior is serving at {local}");
+    println!("  Participants  {}?participant=ID", shared.first().unwrap_or(&local));
+    let home = server.addresses.public_url.as_ref().unwrap_or(&local);
+    println!("  Their trials  {home}lab.html#collect");
+    println!("  A live class  {home}class.html#secret={secret}");
+    println!("  Your secret   {secret}");
+    println!("  Data folder   {}", data.display());
+    if shared.is_empty() {
+        println!("Only this computer can connect. To let others in, add --host 0.0.0.0.");
+    }
+    if server.site.study().route() != Route::Server {
+        eprintln!("warning: the study's `delivery` sends its trials elsewhere, not to this server");
+    }
+    if Site::is_missing() {
+        eprintln!("warning: {}", site::MISSING);
+    }
 }

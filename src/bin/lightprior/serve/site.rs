@@ -1,0 +1,92 @@
+//! The site that the program carries inside it.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use lightprior::study::{Study, link};
+use sha2::{Digest, Sha256};
+
+use super::Server;
+
+const INDEX: &str = "index.html";
+/// What to say in a debug build that finds no site to read.
+pub const MISSING: &str =
+    "this debug build reads the site from dist/, and finds none: run scripts/build";
+
+#[derive(rust_embed::Embed)]
+#[folder = "$LIGHTPRIOR_SITE"]
+#[cfg_attr(debug_assertions, allow_missing = true)]
+struct Embedded;
+
+/// The site's files, and the study that its participants get.
+pub struct Site {
+    study: Study,
+}
+
+struct File {
+    bytes: Bytes,
+    media_type: String,
+    hash: [u8; 32],
+}
+
+impl Site {
+    pub fn new(study: Study) -> Self {
+        Self { study }
+    }
+
+    pub fn study(&self) -> &Study {
+        &self.study
+    }
+
+    pub fn is_missing() -> bool {
+        Embedded::get(INDEX).is_none()
+    }
+
+    fn file(&self, uri: &Uri) -> Option<File> {
+        let name = uri.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or(INDEX);
+        let found = Embedded::get(name)?;
+        let media_type = match found.metadata.mimetype() {
+            text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
+            other => other.into(),
+        };
+        // A link with a query is a participant's. The bare address is the welcome page.
+        if name == INDEX && uri.query().is_some_and(|query| !query.is_empty()) {
+            let page = link::embed(&String::from_utf8_lossy(&found.data), &self.study);
+            return Some(File {
+                hash: Sha256::digest(&page).into(),
+                bytes: page.into(),
+                media_type,
+            });
+        }
+        let bytes = match found.data {
+            Cow::Borrowed(bytes) => bytes.into(),
+            Cow::Owned(bytes) => bytes.into(),
+        };
+        Some(File { bytes, media_type, hash: found.metadata.sha256_hash() })
+    }
+}
+
+/// Answers with a file. Browsers must ask before they reuse one, so a new release reaches them.
+pub async fn serve(State(server): State<Arc<Server>>, uri: Uri, request: HeaderMap) -> Response {
+    let Some(file) = server.site.file(&uri) else {
+        let reason = if Site::is_missing() { MISSING } else { "There is no such page." };
+        return (StatusCode::NOT_FOUND, reason).into_response();
+    };
+    let version = URL_SAFE_NO_PAD.encode(&file.hash[..12]);
+    let caching = [
+        (header::ETAG, format!("W/\"{version}\"")),
+        (header::CACHE_CONTROL, "no-cache".into()),
+        (header::VARY, "accept-encoding".into()),
+    ];
+    let held = request.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok());
+    if held.is_some_and(|tags| tags.contains(&version)) {
+        return (StatusCode::NOT_MODIFIED, caching).into_response();
+    }
+    (caching, [(header::CONTENT_TYPE, file.media_type)], file.bytes).into_response()
+}
