@@ -53,7 +53,7 @@ pub enum Event {
     Continued,
     /// The replies to each of [`Question::ALL`](crate::study::Question::ALL), empty if not given.
     Replied([String; 3]),
-    /// CSS pixels per degree and the viewing distance in centimetres, unless it was skipped.
+    /// Device pixels per degree and the viewing distance in centimetres, unless it was skipped.
     Calibrated(Option<[f64; 2]>),
     /// The keys were checked.
     KeysChecked(KeyCheck),

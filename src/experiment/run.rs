@@ -232,11 +232,10 @@ impl Run {
     }
 
     fn between_sessions(&self) -> Step {
-        let gap_ms = self.study.hours_between_sessions * HOUR_MS;
         match self.session {
             last if last == self.study.sessions => Step::Finished,
             0 => Step::Begin { session: 1, opens_at_ms: 0.0 },
-            ended => Step::Begin { session: ended + 1, opens_at_ms: self.active_at_ms + gap_ms },
+            ended => Step::Begin { session: ended + 1, opens_at_ms: self.next_opens_at_ms() },
         }
     }
 
@@ -352,7 +351,12 @@ impl Run {
         self.session
     }
 
-    /// The answers of that session.
+    /// When a later session may begin, in milliseconds since 1970.
+    pub fn next_opens_at_ms(&self) -> f64 {
+        self.active_at_ms + self.study.hours_between_sessions * HOUR_MS
+    }
+
+    /// The answers of the latest session.
     pub fn session_answers(&self) -> &[Answered] {
         &self.answers[self.answers.len() - self.done as usize..]
     }
@@ -362,7 +366,7 @@ impl Run {
         &self.replies
     }
 
-    /// CSS pixels in a degree as calibrated, if the participant measured their screen.
+    /// Device pixels in a degree, if the participant measured their screen. Zooming leaves it true.
     pub fn calibrated_pixels_per_degree(&self) -> Option<f64> {
         self.calibration.map(|[pixels_per_degree, _]| pixels_per_degree)
     }

@@ -74,6 +74,8 @@ pub const COLUMNS: &[Column] = columns! {
         |run, _| Cell::Text(run.study().keys_of(&run.header().participant)[0]);
     "unix_time_s", "When the answer was given, in seconds since 1970 by the participant's clock.",
         |_, row| number((row.at_ms / 1e3).floor());
+    "trial_type", "Always shaded-discs. By default DataPipe refuses a file without this column.",
+        |_, _| Cell::Text("shaded-discs");
     "design", "How the angles were chosen: even or adaptive.",
         |run, _| Cell::Text(if run.study().adaptive.is_some() { "adaptive" } else { "even" });
     "planned_sessions", "Sessions in the study.", |run, _| number(run.study().sessions);

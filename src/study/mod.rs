@@ -25,6 +25,9 @@ pub const FORMAT_VERSION: u32 = 1;
 pub const MAX_BYTES: usize = 200_000;
 /// An adaptive run takes a break after this many trials.
 const ADAPTIVE_BLOCK: u32 = 72;
+/// What estimates of duration assume of a person.
+const TYPICAL_RT_MS: f64 = 900.0;
+const TYPICAL_BREAK_MS: f64 = 10_000.0;
 
 /// Settings that are known to be valid. It dereferences to [`Settings`].
 ///
@@ -75,6 +78,19 @@ impl Study {
     /// Trials in a session. An adaptive session with a target precision may end sooner.
     pub fn session_length(&self) -> u32 {
         self.adaptive.map_or(self.blocks * self.angles, |adaptive| adaptive.trials)
+    }
+
+    /// About how many minutes a session takes.
+    pub fn session_minutes(&self) -> u32 {
+        self.minutes(self.session_length(), TYPICAL_RT_MS)
+    }
+
+    /// About how many minutes `trials` take with their breaks, at this mean response time.
+    pub fn minutes(&self, trials: u32, rt_ms: f64) -> u32 {
+        let trial_ms = rt_ms + f64::from(self.pause_ms[0] + self.pause_ms[1]) / 2.0;
+        let breaks = trials.saturating_sub(1) / self.block_length();
+        let total_ms = f64::from(trials) * trial_ms + f64::from(breaks) * TYPICAL_BREAK_MS;
+        (total_ms / 60_000.0).ceil() as u32
     }
 
     /// Where data go; a download unless the study says otherwise.
