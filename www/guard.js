@@ -27,4 +27,5 @@ addEventListener(
 addEventListener("unhandledrejection", function (event) {
   failWhileLoading(event.reason);
 });
+Object.assign(window, { showFailure: showFailure });
 if (typeof WebAssembly !== "object") showFailure("This browser has no WebAssembly.");

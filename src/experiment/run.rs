@@ -221,7 +221,7 @@ impl Run {
                 self.interruptions.clear();
             }
             (Event::Answered(answer), Step::Trial { .. }) => self.record(at_ms, answer),
-            (Event::Interrupted(cause), Step::Trial { .. }) => self.interrupt(*cause),
+            (Event::Interrupted(cause), Step::Trial { .. } | Step::Plan) => self.interrupt(*cause),
             (Event::Stopped, Step::Break | Step::Paused) => {
                 self.stopped = true;
                 self.cut(Occasion::Stop);
@@ -290,7 +290,7 @@ impl Run {
             interruptions: std::mem::take(&mut self.interruptions),
             key_check: self.key_check,
             screen: self.screen,
-            measured_distance_cm: self.calibration.map(|[_, distance_cm]| distance_cm),
+            measured_distance_cm: self.calibrated_distance_cm(),
             primed: self.primed,
         });
         self.done += 1;
@@ -369,6 +369,11 @@ impl Run {
     /// Device pixels in a degree, if the participant measured their screen. Zooming leaves it true.
     pub fn calibrated_pixels_per_degree(&self) -> Option<f64> {
         self.calibration.map(|[pixels_per_degree, _]| pixels_per_degree)
+    }
+
+    /// The viewing distance that they gave then.
+    pub fn calibrated_distance_cm(&self) -> Option<f64> {
+        self.calibration.map(|[_, distance_cm]| distance_cm)
     }
 
     /// The display as last measured.

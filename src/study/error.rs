@@ -47,10 +47,13 @@ pub(super) fn within(key: &'static str, value: impl Into<f64>, min: f64, max: f6
     Err(StudyError::Value { key, rule, found: decimal(value) })
 }
 
-/// A short label: an identifier, a code or a name.
+/// Whether `text` can be an identifier, a code or a name: 1 to 100 bytes on one line.
+pub fn is_label(text: &str) -> bool {
+    (1..=100).contains(&text.len()) && !text.bytes().any(|byte| byte.is_ascii_control())
+}
+
 pub(super) fn label(key: &'static str, value: &str) -> Checked {
-    let holds = (1..=100).contains(&value.len()) && !value.bytes().any(|b| b.is_ascii_control());
-    require(holds, key, "1 to 100 bytes on one line", value)
+    require(is_label(value), key, "1 to 100 bytes on one line", value)
 }
 
 /// A number rounded to three decimals, without trailing zeros.

@@ -14,7 +14,7 @@ mod settings;
 pub mod text;
 
 pub use delivery::{Completion, Delivery, Route};
-pub use error::{StudyError, decimal};
+pub use error::{StudyError, decimal, is_label};
 pub use geometry::Geometry;
 pub use keys::Keys;
 pub use settings::{Adaptive, Direction, Preset, Question, Settings};

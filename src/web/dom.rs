@@ -16,8 +16,9 @@ extern "C" {
     #[wasm_bindgen(js_name = showFailure)]
     pub fn show_failure(detail: &str);
 
+    /// Calls `callback` after `delay_ms`, in a page or a worker.
     #[wasm_bindgen(js_name = setTimeout)]
-    fn set_timeout(callback: &JsValue, delay_ms: f64);
+    pub fn set_timeout(callback: &JsValue, delay_ms: f64);
 }
 
 /// The page's window. Workers have none.

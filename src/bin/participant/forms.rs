@@ -1,0 +1,104 @@
+//! The two screens with fields to fill in. Either may be left empty.
+
+use lightprior::circular::Angle;
+use lightprior::experiment::Event;
+use lightprior::study::{Question, decimal};
+use lightprior::web::dom;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlInputElement};
+
+use crate::view::CONTINUE;
+use crate::visit::{Exit, Visit};
+
+/// The short edge of a bank card (ISO/IEC 7810 ID-1). The long edge would not fit on a phone.
+const CARD_CM: f64 = 5.398;
+/// That edge in CSS pixels, at 96 to the inch.
+const NOMINAL_CARD_PIXELS: &str = "204";
+
+impl Visit {
+    pub async fn questions(&self) -> Result<Event, Exit> {
+        let main = self.view.screen("questions", "questions.title", &[]);
+        let fields = Question::ALL.map(|question| {
+            let asked = self.journal.run().study().questions.contains(&question);
+            asked.then(|| self.question(&main, question))
+        });
+        self.view.go_on(&main, "continue");
+        loop {
+            self.choice().await?;
+            if fields.iter().flatten().all(HtmlInputElement::report_validity) {
+                return Ok(Event::Replied(
+                    fields.map(|field| field.map_or_else(String::new, |f| f.value())),
+                ));
+            }
+        }
+    }
+
+    /// A `<select>` has the `value` and `reportValidity` of an input, so it is returned as one.
+    fn question(&self, parent: &Element, question: Question) -> HtmlInputElement {
+        let choices = match question {
+            Question::Age => return self.input(parent, "age", "number", ["1", "120", ""]),
+            Question::Handedness => ["right", "left", "both"],
+            Question::ReadingDirection => ["left_to_right", "right_to_left", "both"],
+        };
+        let text = &self.view.text;
+        let select = self.field(parent, question.name(), "select");
+        dom::set(&dom::append(&select, "option", "", text.get("questions.skip")), "value", "");
+        for choice in choices {
+            let key = [question.name(), ".", choice].concat();
+            dom::set(&dom::append(&select, "option", "", text.get(&key)), "value", choice);
+        }
+        select.unchecked_into()
+    }
+
+    pub async fn calibration(&self) -> Result<Event, Exit> {
+        let view = &self.view;
+        let main = view.screen("calibration", "calibrate.title", &[]);
+        view.say(&main, "calibrate.body", &[]);
+        let slider =
+            self.input(&main, "calibrate.height", "range", ["100", "500", NOMINAL_CARD_PIXELS]);
+        let card = dom::append(&main, "div", "card", "");
+        let (moved, shown) = (slider.clone(), card.clone());
+        dom::listen(&slider, "input", move |_| {
+            dom::set(&shown, "style", &["height:", &moved.value(), "px"].concat());
+        });
+        let asked = decimal(self.journal.run().study().stimulus.viewing_distance_cm.round());
+        let distance = self.input(&main, "calibrate.distance", "number", ["10", "500", &asked]);
+        distance.set_required(true);
+        view.button(&view.go_on(&main, "continue"), "link", "skip", "calibrate.skip");
+        loop {
+            // A slider that was never moved measured nothing.
+            if self.choice().await? != CONTINUE || !card.has_attribute("style") {
+                return Ok(Event::Calibrated(None));
+            }
+            if distance.report_validity() {
+                let pixels_per_cm =
+                    slider.value_as_number() * dom::window().device_pixel_ratio() / CARD_CM;
+                let distance_cm = distance.value_as_number();
+                let (cos, sin) = Angle::from_degrees(0.5).unit_vector();
+                let cm_per_degree = 2.0 * distance_cm * sin / cos;
+                return Ok(Event::Calibrated(Some([pixels_per_cm * cm_per_degree, distance_cm])));
+            }
+        }
+    }
+
+    fn input(
+        &self,
+        parent: &Element,
+        key: &str,
+        kind: &str,
+        [min, max, value]: [&str; 3],
+    ) -> HtmlInputElement {
+        let input = self.field(parent, key, "input");
+        for (name, value) in [("type", kind), ("min", min), ("max", max), ("value", value)] {
+            dom::set(&input, name, value);
+        }
+        input.unchecked_into()
+    }
+
+    fn field(&self, parent: &Element, key: &str, tag: &str) -> Element {
+        let field =
+            dom::append(&dom::append(parent, "label", "", self.view.text.get(key)), tag, "", "");
+        dom::set(&field, "name", key);
+        field
+    }
+}

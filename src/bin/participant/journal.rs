@@ -1,0 +1,124 @@
+//! A run together with its stored log.
+
+use std::cell::{Cell, Ref, RefCell};
+
+use lightprior::experiment::{Cause, Entry, Event, Run, Step};
+use lightprior::records::trial_file;
+use lightprior::web::dom;
+use wasm_bindgen::UnwrapThrowExt;
+
+use crate::store::{Key, Store, WriteError};
+
+/// Another tab has taken the run over, so this one must not go on.
+pub struct Elsewhere;
+
+/// Only the page's main task saves, so writes never overlap.
+pub struct Journal {
+    run: RefCell<Run>,
+    store: Option<Store>,
+    key: Key,
+    /// Entries in the store.
+    saved: Cell<usize>,
+    /// Entries that are not there yet. After a failed write they wait for the next one.
+    unsaved: RefCell<Vec<String>>,
+    /// Whether the run in memory may be ahead of a log that another tab owns.
+    in_doubt: Cell<bool>,
+    failing: Cell<bool>,
+}
+
+impl Journal {
+    /// The journal of `run`, of which `saved` entries are stored at `key`.
+    pub fn new(run: Run, saved: usize, store: Option<Store>, key: Key) -> Self {
+        Self {
+            run: RefCell::new(run),
+            failing: Cell::new(store.is_none()),
+            store,
+            key,
+            saved: Cell::new(saved),
+            unsaved: RefCell::default(),
+            in_doubt: Cell::new(false),
+        }
+    }
+
+    pub fn run(&self) -> Ref<'_, Run> {
+        self.run.borrow()
+    }
+
+    /// The run, unless a write that could be refused is under way or has been refused.
+    pub fn settled_run(&self) -> Option<Ref<'_, Run>> {
+        (!self.in_doubt.get()).then(|| self.run())
+    }
+
+    /// Whether some answers are only in memory.
+    pub fn is_failing(&self) -> bool {
+        self.failing.get()
+    }
+
+    /// Applies `event` in memory. The next [`save`](Self::save) stores it.
+    pub fn note(&self, event: Event) {
+        let entry = Entry(js_sys::Date::now(), event);
+        self.run.borrow_mut().apply(&entry).ok().expect_throw("an event answers its step");
+        self.unsaved.borrow_mut().push(serde_json::to_string(&entry).ok().unwrap_throw());
+    }
+
+    /// Pauses the run if a trial is next.
+    pub fn pause(&self) {
+        if matches!(self.run().step(), Step::Trial { .. } | Step::Plan) {
+            self.note(Event::Interrupted(Cause::Pause));
+        }
+    }
+
+    /// Stores what has been noted. Nothing is stored before consent.
+    pub async fn save(&self) -> Result<(), Elsewhere> {
+        let entries = self.unsaved.borrow().clone();
+        let due = !entries.is_empty() && !matches!(self.run().step(), Step::Consent);
+        let Some(store) = self.store.as_ref().filter(|_| due) else { return Ok(()) };
+        let first = self.saved.get();
+        let (name, header) = {
+            let run = self.run();
+            let header = (first == 0).then(|| serde_json::to_string(run.header()).ok()).flatten();
+            (run.header().run.clone(), header.map(|header| (&self.key, header)))
+        };
+        self.in_doubt.set(true);
+        match store.append(header, &name, first, &entries).await {
+            Err(WriteError::Taken) => return Err(Elsewhere),
+            Err(WriteError::Failed) => self.failing.set(true),
+            Ok(()) => {
+                self.failing.set(false);
+                self.saved.set(first + entries.len());
+                self.unsaved.borrow_mut().drain(..entries.len());
+            }
+        }
+        self.in_doubt.set(false);
+        Ok(())
+    }
+
+    /// Removes the run from this browser and stops its delivery. Says whether that worked.
+    pub async fn delete(&self) -> bool {
+        let name = self.run().header().run.clone();
+        let deleted = match &self.store {
+            Some(store) => store.delete(&self.key, &name).await.is_ok(),
+            None => true,
+        };
+        self.in_doubt.set(deleted);
+        deleted
+    }
+
+    /// Offers every answer so far as a trial file.
+    pub fn download(&self) {
+        let run = self.run();
+        let header = run.header();
+        let stem = trial_file::file_stem(&[&run.study().id, &header.participant, &header.run]);
+        dom::download(&(stem + ".csv"), "text/csv", trial_file::write(&run).as_bytes());
+    }
+}
+
+/// A stored run, replayed, with the number of its entries and the time of the last.
+pub async fn load(store: &Store, header: &str) -> Result<(Run, usize, f64), String> {
+    let mut run = Run::from_stored_header(header).map_err(|error| error.to_string())?;
+    let entries = store.entries(&run.header().run).await.map_err(|_| UNREADABLE)?;
+    let last_ms = run.replay(&entries).map_err(|error| error.to_string())?;
+    Ok((run, entries.len(), last_ms))
+}
+
+pub const UNREADABLE: &str = "this browser's stored answers could not be read";

@@ -1,0 +1,95 @@
+//! The `results` binary, which loads once the first stimulus is up.
+//!
+//! Only the trial file and plain numbers cross to it, so it may come from a newer release.
+
+use std::cell::RefCell;
+
+use js_sys::{Float64Array, Promise};
+use lightprior::circular::Angle;
+use lightprior::experiment::{Event, Run, Shape};
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The exports of `src/bin/results`, where they are documented.
+    #[derive(Clone)]
+    pub type Results;
+
+    /// `www/lazy.js` defines it.
+    #[wasm_bindgen(js_name = loadModule)]
+    fn load_module(name: &str) -> Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn show(
+        this: &Results,
+        parent: &Element,
+        trials: &str,
+        study: &str,
+        class: &str,
+    ) -> Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn example_trials(this: &Results) -> String;
+
+    #[wasm_bindgen(method)]
+    pub fn example_says_convex(this: &Results, angle_deg: f64) -> bool;
+
+    #[wasm_bindgen(method)]
+    fn suggest(
+        this: &Results,
+        angles_deg: &[f64],
+        convex: &[u8],
+        study: &str,
+        seed: u32,
+    ) -> Promise;
+}
+
+thread_local! {
+    static LOADING: RefCell<Option<Promise>> = RefCell::default();
+    /// The latest suggestion that has come back, with the session that it is for.
+    static SUGGESTION: RefCell<Option<(u32, Event)>> = RefCell::default();
+}
+
+/// Starts the download, once.
+pub fn preload() {
+    drop(loading());
+}
+
+fn loading() -> Promise {
+    LOADING.with_borrow_mut(|loading| loading.get_or_insert_with(|| load_module("results")).clone())
+}
+
+/// The module. After a failed download, this tries once more.
+pub async fn load() -> Option<Results> {
+    if loading().await.is_err() {
+        LOADING.take();
+    }
+    loading().await.ok().map(JsCast::unchecked_into)
+}
+
+/// Has the worker choose the next angles of an adaptive run, while trials go on.
+pub fn ask_for_plan(run: &Run) {
+    // The download must not start before the first stimulus.
+    if LOADING.with_borrow(Option::is_none) {
+        return;
+    }
+    let outcomes = || run.session_answers().iter().map(|row| row.answer.outcome());
+    let angles: Vec<f64> = outcomes().map(|(angle, _)| angle.degrees()).collect();
+    let convex: Vec<u8> = outcomes().map(|(_, shape)| (shape == Shape::Convex).into()).collect();
+    let (session, seed, study) = (run.session(), run.header().seed, run.header().study.clone());
+    wasm_bindgen_futures::spawn_local(async move {
+        let Some(results) = load().await else { return };
+        let Ok(axes) = results.suggest(&angles, &convex, &study, seed).await else { return };
+        let axes: Option<[f64; _]> = axes.unchecked_into::<Float64Array>().to_vec().try_into().ok();
+        let plan =
+            axes.map_or(Event::Converged, |axes| Event::Planned(Some(axes.map(Angle::from))));
+        SUGGESTION.set(Some((session, plan)));
+    });
+}
+
+/// The latest suggestion for `session`. No trial waits for one: without it, angles are spread evenly.
+pub fn take_plan(session: u32) -> Event {
+    let suggestion = SUGGESTION.take().filter(|(made_for, _)| *made_for == session);
+    suggestion.map_or(Event::Planned(None), |(_, plan)| plan)
+}

@@ -1,0 +1,155 @@
+//! Building screens out of the study's text.
+
+use js_sys::Date;
+use lightprior::experiment::Shape;
+use lightprior::study::text::Replacements;
+use lightprior::study::{Direction, Keys, Study};
+use lightprior::web::dom;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlElement};
+
+use crate::inbox;
+
+/// The `data-action` of the control that goes on.
+pub const CONTINUE: &str = "continue";
+
+/// The page, in one study's words.
+#[derive(Default)]
+pub struct View {
+    pub text: Replacements,
+}
+
+impl View {
+    pub fn new(study: &Study) -> Self {
+        let root = find("html");
+        dom::set(&root, "lang", &study.language);
+        dom::set(&root, "dir", if study.direction == Direction::Rtl { "rtl" } else { "ltr" });
+        dom::document().set_title(study.text.get("title"));
+        if dom::window()
+            .match_media("(pointer: coarse)")
+            .ok()
+            .flatten()
+            .is_some_and(|m| m.matches())
+        {
+            use_touch();
+        }
+        Self { text: study.text.clone() }
+    }
+
+    /// Replaces the screen with one that has only a heading, and returns its container.
+    pub fn screen(&self, name: &str, title: &str, values: &[(&str, &str)]) -> Element {
+        let main = blank_page(name);
+        let heading = dom::append(&main, "h1", "", &self.text.fill(title, values));
+        dom::set(&heading, "tabindex", "-1");
+        focus(&heading);
+        main
+    }
+
+    /// Appends a paragraph.
+    pub fn say(&self, parent: &Element, key: &str, values: &[(&str, &str)]) -> Element {
+        dom::append(parent, "p", "", &self.text.fill(key, values))
+    }
+
+    /// Appends a row with the button that goes on, and returns the row.
+    pub fn go_on(&self, parent: &Element, key: &str) -> Element {
+        let row = dom::append(parent, "div", "actions", "");
+        self.button(&row, "primary", CONTINUE, key);
+        row
+    }
+
+    pub fn button(&self, parent: &Element, class: &str, action: &str, key: &str) -> Element {
+        let button = dom::append(parent, "button", class, self.text.get(key));
+        dom::set(&button, "data-action", action);
+        button
+    }
+
+    pub fn link_home(&self, parent: &Element) {
+        dom::set(&dom::append(parent, "a", "", self.text.get("home")), "href", "./");
+    }
+
+    /// Shows the notice above every screen but the trials, or with `None` takes it away.
+    pub fn notify(&self, key: Option<&str>) {
+        let (notice, text) = (find("#notice"), key.map_or("", |key| self.text.get(key)));
+        if notice.text_content().as_deref() != Some(text) {
+            notice.set_text_content(Some(text));
+        }
+    }
+
+    /// Appends the two answers, each with its outline and its key. They take taps too.
+    pub fn pads(&self, parent: &Element, keys: [&str; 2], swapped: bool) -> Element {
+        let row = dom::append(parent, "div", "pads", "");
+        // The pads stand as the keys do, whichever way the text runs.
+        dom::set(&row, "dir", "ltr");
+        for index in if swapped { [1, 0] } else { [0, 1] } {
+            let (shape, code) = (Shape::ALL[index], keys[index]);
+            let pad = dom::append(&row, "button", "", "");
+            dom::set(&pad, "data-key", code);
+            dom::set(&pad, "data-answer", shape.name());
+            dom::set(&pad, "tabindex", "-1");
+            outline(&pad, shape);
+            dom::append(&pad, "b", "", self.text.get(shape.name()));
+            let caption = Keys::caption(code).unwrap_or(code);
+            dom::append(&pad, "kbd", "", &self.text.fill("answer.key", &[("key", caption)]));
+        }
+        row
+    }
+}
+
+/// Appends a surface seen from the side, which has no shading to suggest a light.
+pub fn outline(parent: &Element, shape: Shape) -> Element {
+    let holder = dom::append(parent, "span", "outline", "");
+    let sweep = if shape == Shape::Convex { "1" } else { "0" };
+    let start = r#"<svg viewBox="0 0 120 60" aria-hidden="true"><path d="M2 58V28H30A32 32 0 0 "#;
+    holder.set_inner_html(&[start, sweep, r#" 90 28H118V58Z"/></svg>"#].concat());
+    holder
+}
+
+/// An element that `index.html` or the current screen is known to have.
+pub fn find(selector: &str) -> Element {
+    dom::document().query_selector(selector).ok().flatten().unwrap_throw()
+}
+
+/// Names the screen. The style sheet shows the parts of the page that belong to it.
+pub fn name_screen(name: &str) {
+    dom::set(&find("body"), "data-screen", name);
+}
+
+/// Empties the page for a new screen, and returns its container.
+pub fn blank_page(name: &str) -> Element {
+    inbox::clear();
+    name_screen(name);
+    let main = find("#screen");
+    main.set_text_content(None);
+    dom::window().scroll_to_with_x_and_y(0.0, 0.0);
+    main
+}
+
+/// Says why the link cannot be followed. The study's own text is not to be had then.
+pub fn refuse(reason: &str) {
+    let main = blank_page("refused");
+    dom::append(&main, "h1", "", "This study cannot start");
+    dom::append(&main, "p", "", "Please reload the page, or send the researcher this message:");
+    dom::append(&main, "p", "notice", reason);
+}
+
+pub fn focus(element: &Element) {
+    element.unchecked_ref::<HtmlElement>().focus().ok();
+}
+
+/// From now on, trials have pads to tap.
+pub fn use_touch() {
+    dom::set(&find("body"), "data-touch", "");
+}
+
+pub fn uses_touch() -> bool {
+    find("body").has_attribute("data-touch")
+}
+
+pub fn reload() {
+    dom::window().location().reload().ok();
+}
+
+/// A moment as the participant's own locale writes it.
+pub fn local_time(unix_ms: f64) -> String {
+    Date::new(&unix_ms.into()).to_locale_string("default", &JsValue::UNDEFINED).into()
+}
