@@ -98,7 +98,7 @@ pub const SCHEDULE: &[Field] = &[
         .hint("A block shows each direction once.")
         .when(|draft| !draft.is_on(ADAPTIVE)),
     field("adaptive.trials", Whole, "Trials in a session").when(|draft| draft.is_on(ADAPTIVE)),
-    field("adaptive.target_deg", Decimal, "Target precision (± degrees)")
+    field("adaptive.target_deg", Decimal, "Target precision (±°)")
         .hint("Ends a session once the bias's 95% interval is this narrow.")
         .optional()
         .when(|draft| draft.is_on(ADAPTIVE)),

@@ -45,9 +45,11 @@ fn recruitment(study: &Study, platform: Platform, address: &str) -> AnyView {
         return notice("Enter the whole address, from https:// on, to get the links.");
     };
     let links = if platform == Platform::Direct {
-        let note = "Add ?participant=NAME before any # to name a person, and &session=2 if they \
-                    come back on another device.";
-        vec![copyable("session-link-1", "Link for every session", start.href(), note)]
+        let note = "To name a person, add ?participant=CODE to the link, before any #. If they come \
+                    back on another device, add &session=2 after that.";
+        let link = copyable("session-link-1", "Link for every session", start.href(), note);
+        // Without an address, it would only repeat the link that needs no upload.
+        vec![if address.is_empty() { view! { <p>{note}</p> }.into_any() } else { link }]
     } else {
         let of_session = |session| {
             let (id, label) = (format!("session-link-{session}"), format!("Session {session}"));

@@ -12,7 +12,7 @@ use lightprior::web::dom;
 use super::Form;
 
 /// The picture's width in CSS pixels, as `builder.css` shows it.
-const WIDTH_PX: f64 = 256.0;
+const WIDTH_PX: f64 = 232.0;
 
 pub fn preview(form: Form) -> AnyView {
     let canvas = NodeRef::<Canvas>::new();
@@ -28,7 +28,10 @@ pub fn preview(form: Form) -> AnyView {
         let light = Angle::from_degrees(light_deg.get());
         let trial = Trial { light, position: Position::TopLeft, shape: Shape::Convex };
         if let Some(canvas) = canvas.get() {
-            dom::paint(&canvas, &Renderer::new(geometry, scale).trial(&trial));
+            let renderer = Renderer::new(geometry, scale);
+            dom::paint(&canvas, &renderer.trial(&trial));
+            let grey = renderer.surround();
+            dom::set(&canvas, "style", &format!("background: rgb({grey} {grey} {grey})"));
         }
     });
     let size = move || {

@@ -17,8 +17,6 @@ pub const ID: &str = "publish";
 
 pub fn publish(form: Form) -> AnyView {
     let status = RwSignal::new(String::new());
-    let zip = "Upload its files to any static host. For saved files and DataPipe.";
-    let jatos = "Import it into JATOS. For data that go to JATOS.";
     let files = view! {
         <p class="notice" hidden=move || form.outcome.read().is_ok()>
             "Mend the marked fields first."
@@ -26,9 +24,9 @@ pub fn publish(form: Form) -> AnyView {
         <div class="outputs">
             {study_file(form)}
             {archive(form, Package::Zip, status)}
-            <p class="quiet">{zip}</p>
+            <p class="quiet">"For any static host, when data go to a saved file or to DataPipe."</p>
             {archive(form, Package::Jatos, status)}
-            <p class="quiet">{jatos}</p>
+            <p class="quiet">"To import into JATOS, when data go there."</p>
         </div>
         <p role="status">{status}</p>
     };

@@ -17,9 +17,8 @@ pub fn start(form: Form) -> AnyView {
         message.set(report);
     };
     let undo = move |_| {
-        if let Some(draft) = replaced.write().take() {
-            form.draft.set(draft);
-            message.set("Your earlier draft is back.".into());
+        if let Some(draft) = replaced.get() {
+            replace(draft, "Your previous draft is back.".into());
         }
     };
     let open = move |event: Event| {
@@ -43,7 +42,7 @@ pub fn start(form: Form) -> AnyView {
                 <input type="file" accept=".json" class="visually-hidden" data-action="open-study" on:change=open />
             </label>
             <button on:click=afresh>"New study"</button>
-            <button hidden=move || replaced.read().is_none() on:click=undo>"Undo"</button>
+            <button hidden=move || replaced.read().is_none() on:click=undo>"Back to the previous draft"</button>
         </div>
         <p class="opened" role="status">{message}</p>
     }
