@@ -8,4 +8,6 @@ pub mod class_api;
 #[cfg(feature = "pages")]
 pub mod figure;
 #[cfg(feature = "pages")]
+pub mod server;
+#[cfg(feature = "pages")]
 pub mod worker;
