@@ -168,6 +168,8 @@ fn recruitment_links_name_the_person_and_the_session_before_any_fragment() {
         Platform::Sona.link("https://example.org/publix/run?code=abc", 1),
         "https://example.org/publix/run?code=abc&sona_id=%SURVEY_CODE%&session=1"
     );
+    // Without a query, our server would show its welcome page in place of the study.
+    assert_eq!(Platform::Direct.link("http://lab:8000/", 1), "http://lab:8000/?participant=");
     assert_eq!(Platform::Other.link("https://example.org/?", 2), "https://example.org/?session=2");
 }
 

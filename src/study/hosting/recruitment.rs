@@ -1,6 +1,8 @@
 use crate::study::{Completion, Study, link};
 
 const PROLIFIC_RETURN: &str = "https://app.prolific.com/submissions/complete?cc=";
+const PROLIFIC_IDENTIFIERS: &str =
+    "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}&";
 const SONA_RETURN: &str = "/webstudy_credit.aspx?";
 const SONA_CODE: &str = "survey_code=";
 
@@ -53,18 +55,18 @@ impl Platform {
     /// The link to give the platform for `session`, when the study starts at `address`.
     pub fn link(self, address: &str, session: u32) -> String {
         let identifiers = match self {
-            // One link serves for every session, as long as a person keeps to one browser.
-            Self::Direct => return address.into(),
-            Self::Other => "",
-            Self::Prolific => {
-                "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}&"
-            }
+            Self::Direct => "participant=",
+            Self::Prolific => PROLIFIC_IDENTIFIERS,
             Self::Sona => "sona_id=%SURVEY_CODE%&",
+            Self::Other => "",
         };
+        // A link that names no session serves for all of them, in one browser.
+        let session =
+            if self == Self::Direct { String::new() } else { format!("session={session}") };
         let (page, fragment) = address.split_at(address.find('#').unwrap_or(address.len()));
         let page = page.trim_end_matches(['?', '&']);
         let joint = if page.contains('?') { '&' } else { '?' };
-        format!("{page}{joint}{identifiers}session={session}{fragment}")
+        format!("{page}{joint}{identifiers}{session}{fragment}")
     }
 }
 

@@ -230,6 +230,7 @@ function library() {
   }
 
   const jatos = {
+    studyId: "1",
     httpRetry: 5,
     // The real wait is a second.
     httpRetryWait: 20,

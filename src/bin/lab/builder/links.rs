@@ -44,18 +44,13 @@ fn recruitment(study: &Study, platform: Platform, address: &str) -> AnyView {
     let Some(start) = start.filter(|url| ["https:", "http:"].contains(&&*url.protocol())) else {
         return notice("Enter the whole address, from https:// on, to get the links.");
     };
-    let links = if platform == Platform::Direct {
-        let note = "To name a person, add ?participant=CODE to the link, before any #. If they come \
-                    back on another device, add &session=2 after that.";
-        let link = copyable("session-link-1", "Link for every session", start.href(), note);
-        // Without an address, it would only repeat the link that needs no upload.
-        vec![if address.is_empty() { view! { <p>{note}</p> }.into_any() } else { link }]
-    } else {
-        let of_session = |session| {
-            let (id, label) = (format!("session-link-{session}"), format!("Session {session}"));
-            copyable(&id, &label, platform.link(&start.href(), session), advice(platform))
-        };
-        (1..=study.sessions).map(of_session).collect()
+    let copyable = |session, label: &str| {
+        let link = platform.link(&start.href(), session);
+        copyable(&format!("session-link-{session}"), label, link, advice(platform))
+    };
+    let links = match platform {
+        Platform::Direct => vec![copyable(1, "Link for every session")],
+        _ => (1..=study.sessions).map(|n| copyable(n, &format!("Session {n}"))).collect(),
     };
     (links, cautions(study, platform, &start)).into_any()
 }
@@ -64,7 +59,11 @@ fn advice(platform: Platform) -> &'static str {
     match platform {
         Platform::Prolific => "The URL of this session's Prolific study.",
         Platform::Sona => "The Study URL of this part in SONA.",
-        Platform::Direct | Platform::Other => "The service must add its identifier to this link.",
+        Platform::Direct => {
+            "To name a person, put their code after “participant=”. If they come back on another \
+             device, follow it with “&session=2”."
+        }
+        Platform::Other => "The service must add its identifier to this link.",
     }
 }
 

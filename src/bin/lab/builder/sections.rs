@@ -56,9 +56,8 @@ fn presets(form: Form) -> AnyView {
 fn delivery_advice(form: Form) -> AnyView {
     let advice = move || match form.text("delivery.to").as_str() {
         "datapipe" => {
-            "On DataPipe's dashboard, turn on “Accept new data”, and under Validation remove the \
-             required field trial_type. Data arrive when a session ends or is stopped early. \
-             Someone who just closes the tab delivers nothing."
+            "On DataPipe's dashboard, turn on “Accept new data”. Data arrive when a session ends \
+             or is stopped early. Someone who just closes the tab delivers nothing."
         }
         "jatos" => "Each block arrives as it ends. Below, save the JATOS archive and import it.",
         "server" => {

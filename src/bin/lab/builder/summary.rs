@@ -37,15 +37,10 @@ fn length(study: &Study) -> AnyView {
             <dt>"Trials in each"</dt>
             <dd>{trials}</dd>
             <dt>"Time for each"</dt>
-            <dd data-minutes>{format!("about {} min", session_minutes(study))}</dd>
+            <dd data-minutes>{format!("about {} min", study.session_minutes())}</dd>
         </dl>
     }
     .into_any()
-}
-
-fn session_minutes(study: &Study) -> u32 {
-    let [shortest, longest] = study.pause_ms;
-    (study.session_length() * ((shortest + longest) / 2 + 1000)).div_ceil(60_000)
 }
 
 fn to_mend(problems: Vec<Problem>) -> AnyView {
