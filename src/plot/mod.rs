@@ -35,6 +35,7 @@ pub use ink::{Ink, Paint, Pen, Stroke};
 pub use panels::{Panels, PriorGrid};
 pub use prior::PriorPlot;
 pub use render::STEPS_PER_PIXEL;
+pub use results::Sample;
 pub use sketch::{Align, Point, Sketch, Text};
 
 /// A width that suits one column of a journal's page, in CSS pixels.
