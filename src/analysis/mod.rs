@@ -17,6 +17,7 @@
 mod adaptive;
 mod agreement;
 mod checks;
+pub mod cohort;
 mod fit;
 mod group;
 pub mod job;

@@ -31,17 +31,20 @@ mod workbook;
 use csv::StringRecord;
 pub use error::{ImportError, Place, Problem};
 pub use join::join;
+pub(crate) use layout::{Content, Row};
 pub use limits::check_size;
 pub use mapping::{
     AngleColumn, AngleOf, Choice, Filter, MAPPING_VERSION, Mapping, MappingError, OPPOSITE_ANSWERS,
     RtColumn, TimeUnit, Turn, Unit, Zero,
 };
 pub use preview::{ColumnPreview, Preview, Understood, preview};
+pub(crate) use reader::scan;
 pub use roster::{Account, Part, Roster, Session, Subject};
 pub use source::{Facts, Key, LeftOut, Piece, Source};
 pub use trial::{Trial, Trials};
+use unpack::decode;
+pub(crate) use unpack::each_table;
 pub use unpack::is_candidate;
-use unpack::{decode, each_table};
 
 /// Rows of text, whatever kind of file they lie in.
 pub(crate) trait Table {

@@ -55,7 +55,7 @@ pub struct Key<S = String> {
 }
 
 impl<S> Key<S> {
-    pub(super) fn map<'a, T>(&'a self, f: impl Fn(&'a S) -> T) -> Key<T> {
+    pub(crate) fn map<'a, T>(&'a self, f: impl Fn(&'a S) -> T) -> Key<T> {
         Key {
             study: f(&self.study),
             participant: f(&self.participant),

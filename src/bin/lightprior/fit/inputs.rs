@@ -1,0 +1,89 @@
+//! The files that the arguments stand for.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use lightprior::import::limits::MAX_FILE_BYTES;
+use lightprior::import::{self, Problem};
+use walkdir::{DirEntry, WalkDir};
+
+use super::out;
+
+pub struct Input {
+    path: PathBuf,
+    /// Its path from the folder that holds all the arguments. The lab page names a dropped file
+    /// alike, and an export then gives away nothing about this computer.
+    pub name: String,
+    /// Whether the user named this very file.
+    pub named: bool,
+}
+
+impl Input {
+    pub fn bytes(&self) -> Result<Vec<u8>, Problem> {
+        if self.named || import::is_candidate(&self.name) {
+            read_file(&self.path)
+        } else {
+            Err(Problem::Unrelated)
+        }
+    }
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Problem> {
+    let file = File::open(path).map_err(Problem::unreadable)?;
+    let size = file.metadata().map_err(Problem::unreadable)?.len();
+    import::check_size(size)?;
+    // A pipe does not know its size.
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(Problem::unreadable)?;
+    Ok(bytes)
+}
+
+/// The files in `arguments` and under them, but for an earlier export in `out`.
+pub fn list(arguments: &[PathBuf], out: Option<&Path>) -> anyhow::Result<Vec<Input>> {
+    let roots = arguments.iter().map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
+    let shared =
+        |folder: &&Path| roots.iter().all(|root| root.starts_with(folder) && root != folder);
+    let base = roots[0].ancestors().find(shared).unwrap_or(Path::new(""));
+    let exported = out.map(out::earlier_export).unwrap_or_default();
+    let is_exported = |path: &Path| {
+        !exported.is_empty() && path.canonicalize().is_ok_and(|path| exported.contains(&path))
+    };
+    let mut inputs = Vec::new();
+    for (argument, root) in arguments.iter().zip(&roots) {
+        root.metadata().with_context(|| format!("cannot open {}", argument.display()))?;
+        let before = inputs.len();
+        let mut overwritten = false;
+        for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_visible) {
+            let (path, named) = match entry {
+                Ok(entry)
+                    if !entry.file_type().is_file() && (entry.depth() > 0 || root.is_dir()) =>
+                {
+                    continue;
+                }
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Ok(entry) => (entry.path().to_owned(), entry.depth() == 0),
+                // Opening it will fail too, and say why.
+                Err(error) => (error.path().unwrap_or(root).to_owned(), true),
+            };
+            if is_exported(&path) {
+                overwritten = true;
+                continue;
+            }
+            let name =
+                path.strip_prefix(base).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
+            inputs.push(Input { name: name.collect::<Vec<_>>().join("/"), path, named });
+        }
+        ensure!(
+            !overwritten || inputs.len() > before,
+            "{} is part of the export that --out would replace; choose another folder",
+            argument.display()
+        );
+    }
+    Ok(inputs)
+}
+
+fn is_visible(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+}

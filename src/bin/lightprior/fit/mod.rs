@@ -1,0 +1,186 @@
+//! `lightprior fit`: from files to results, on every core.
+
+mod inputs;
+mod out;
+mod png;
+mod summary;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use lightprior::analysis::cohort::{CHECKED_BY_DEFAULT, Cohort, Flag, Options, assess};
+use lightprior::analysis::{Method, Settings};
+use lightprior::export::{self, words};
+use lightprior::import::{self, Mapping, Source};
+use lightprior::observer::HUMAN_SIGMA;
+use rayon::prelude::*;
+
+use inputs::Input;
+pub use png::png_of_svg;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Trial files, tables, folders or zips
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// The estimator: robust or paper
+    #[arg(long, default_value_t)]
+    method: Method,
+    /// Fix the smoothing of method paper, in place of cross-validation
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    lambda: Option<f64>,
+    /// The noise assumed, in decibels
+    #[arg(long, value_name = "X", default_value_t = HUMAN_SIGMA.0, allow_negative_numbers = true)]
+    sigma: f64,
+    /// Give method paper intervals, from this many refits
+    #[arg(long, value_name = "N")]
+    bootstrap: Option<u32>,
+    /// Run the model checks, as is done unasked for up to 20 observers
+    #[arg(long, conflicts_with = "no_checks")]
+    checks: bool,
+    /// Do not run the model checks
+    #[arg(long)]
+    no_checks: bool,
+    /// Read other tools' tables through this mapping
+    #[arg(long, value_name = "FILE")]
+    mapping: Option<PathBuf>,
+    /// Leave an observer out of the group; may be repeated
+    #[arg(long, value_name = "ID[=REASON]")]
+    exclude: Vec<String>,
+    /// Leave out everybody with one of these flags
+    #[arg(long, value_name = "FLAGS", value_delimiter = ',', value_parser = flag_parser())]
+    exclude_flagged: Vec<Flag>,
+    /// Compare biases by session, study, condition, handedness or another column; may be repeated
+    #[arg(long, value_name = "FACTOR")]
+    compare: Vec<String>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write tables, figures, a report and a Psych-DS dataset into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+fn flag_parser() -> impl TypedValueParser<Value = Flag> {
+    let names = Flag::ALL.map(|flag| PossibleValue::new(flag.name()).help(flag.description()));
+    let find = |name: String| Flag::ALL.into_iter().find(|flag| flag.name() == name);
+    PossibleValuesParser::new(names).try_map(move |name| find(name).ok_or("not a flag"))
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let fit = Settings::new(args.method, args.sigma, args.lambda, args.bootstrap.unwrap_or(0))?;
+    let mapping = args.mapping.as_deref().map(read_mapping).transpose()?;
+    let inputs = inputs::list(&args.files, args.out.as_deref())?;
+    let (sources, failures) = read(&inputs, mapping.as_ref());
+    let roster = import::join(&sources);
+    drop(sources);
+    summary::warn(&roster);
+    ensure!(!roster.subjects.is_empty(), "found no answers to fit");
+
+    let checks = args.checks || !args.no_checks && roster.subjects.len() <= CHECKED_BY_DEFAULT;
+    let options = Options { fit, checks };
+    let members = in_parallel("Fitting", &roster.subjects, |subject| assess(subject, &options));
+    let mut cohort = Cohort { mapping, ..Cohort::new(&roster, members, options) };
+    exclude(&mut cohort, &args)?;
+    for factor in &args.compare {
+        cohort.comparison(factor).with_context(|| {
+            format!("cannot compare by {factor:?} (these data offer {:?})", cohort.factors())
+        })?;
+    }
+    cohort.compare = args.compare;
+
+    if let Some(folder) = &args.out {
+        out::write(folder, &cohort, roster.subjects, &inputs)?;
+    }
+    print(&if args.json { export::fit_json(&cohort) } else { summary::text(&cohort) })?;
+    conclude(&cohort, failures)
+}
+
+fn read_mapping(path: &Path) -> anyhow::Result<Mapping> {
+    let mapping = || anyhow::Ok(Mapping::from_bytes(&inputs::read_file(path)?)?);
+    mapping().with_context(|| format!("mapping {}", path.display()))
+}
+
+/// Every table, and how many could not be read. A file that the user named must hold results,
+/// while a folder or an archive may also hold other things.
+fn read(inputs: &[Input], mapping: Option<&Mapping>) -> (Vec<Source>, usize) {
+    let tables = in_parallel("Reading", inputs, |input| match input.bytes() {
+        Ok(bytes) => import::read(&input.name, &bytes, mapping),
+        Err(problem) => vec![Source::failed(&input.name, problem)],
+    });
+    let failures = inputs.iter().zip(&tables).map(|(input, sources)| {
+        let errors = || sources.iter().filter_map(|source| source.error.as_ref());
+        let fruitless = input.named && errors().count() == sources.len();
+        errors().filter(|error| !error.problem.is_unrelated()).count().max(fruitless.into())
+    });
+    let failures = failures.sum();
+    (tables.into_iter().flatten().collect(), failures)
+}
+
+fn exclude(cohort: &mut Cohort, args: &Args) -> anyhow::Result<()> {
+    for member in &cohort.members {
+        let flags = member.quality.flags.iter().filter(|flag| args.exclude_flagged.contains(flag));
+        let names: Vec<&str> = flags.map(|flag| flag.name()).collect();
+        if !names.is_empty() {
+            cohort.exclusions.insert(member.id.clone(), format!("flagged {}", names.join(", ")));
+        }
+    }
+    for request in &args.exclude {
+        let named = |name: &str| -> Vec<String> {
+            let members = cohort.members.iter().filter(|m| m.id == name || m.participant == name);
+            members.map(|member| member.id.clone()).collect()
+        };
+        // An identifier may itself hold an equals sign.
+        let (name, reason) = match request.split_once('=') {
+            Some(parts) if named(request).is_empty() => parts,
+            _ => (request.as_str(), "no reason given"),
+        };
+        let ids = named(name);
+        ensure!(!ids.is_empty(), "cannot exclude {name:?}: no observer has that identifier");
+        cohort.exclusions.extend(ids.into_iter().map(|id| (id, reason.into())));
+    }
+    Ok(())
+}
+
+/// Fails, after all that could be done has been, if any file or fit did.
+fn conclude(cohort: &Cohort, failures: usize) -> anyhow::Result<()> {
+    let unfitted = cohort.included().filter_map(|m| Some((&m.id, m.fit.as_ref().err()?)));
+    let unfitted: Vec<_> = unfitted.collect();
+    match (failures as u64, unfitted.first()) {
+        (0, None) => Ok(()),
+        (0, Some((id, error))) => {
+            bail!(
+                "{} could not be fitted; {id}: {error}",
+                words::count(unfitted.len() as u64, "observer")
+            )
+        }
+        (files, _) => {
+            bail!("{} could not be read; the results leave that out", words::count(files, "file"))
+        }
+    }
+}
+
+/// Prints, and takes it calmly if the reader, such as `head`, has gone.
+fn print(text: &str) -> io::Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// Does `work` on every item, on every core, with a progress bar if there is a terminal.
+pub fn in_parallel<T: Sync, U: Send>(
+    doing: &'static str,
+    items: &[T],
+    work: impl Fn(&T) -> U + Sync,
+) -> Vec<U> {
+    let style = ProgressStyle::with_template("{msg:8} {wide_bar} {pos}/{len}, {eta} left");
+    let bar = ProgressBar::new(items.len() as u64)
+        .with_style(style.expect("the template is valid"))
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear);
+    items.par_iter().map(&work).inspect(|_| bar.inc(1)).collect()
+}

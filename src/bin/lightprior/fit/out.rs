@@ -1,0 +1,81 @@
+//! Writes an export into a folder.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use lightprior::analysis::cohort::Cohort;
+use lightprior::export::{self, Dataset, File};
+use lightprior::import::Subject;
+
+use super::inputs::Input;
+use super::{in_parallel, png_of_svg};
+
+/// Lists what an export wrote, so that the next can remove those files and no others. Left in
+/// place, a figure or data file of someone since dropped would pass for part of the new results.
+const MANIFEST: &str = ".lightprior-export-1";
+
+/// The files of an earlier export that are still in `folder`, as canonical paths.
+pub fn earlier_export(folder: &Path) -> HashSet<PathBuf> {
+    let Ok(folder) = folder.canonicalize() else { return HashSet::new() };
+    let manifest = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
+    let paths = manifest.lines().filter_map(|path| folder.join(path).canonicalize().ok());
+    paths.filter(|path| path.starts_with(&folder) && path.is_file()).collect()
+}
+
+pub fn write(
+    folder: &Path,
+    cohort: &Cohort,
+    subjects: Vec<Subject>,
+    inputs: &[Input],
+) -> anyhow::Result<()> {
+    for path in earlier_export(folder) {
+        fs::remove_file(&path).with_context(|| format!("cannot replace {}", path.display()))?;
+    }
+    let mut written = write_dataset(folder, Dataset::new(&subjects, cohort), inputs)?;
+    // The trials are most of what is in memory, and nothing below needs them.
+    drop(subjects);
+    let mut figures = Vec::new();
+    for file in export::files(cohort) {
+        written.push(save(folder, &file.path, file.text.as_bytes())?);
+        figures.extend(file.png_path().map(|path| File { path, ..file }));
+    }
+    let draw = |svg: &File| save(folder, &svg.path, &png_of_svg(&svg.text)?);
+    for path in in_parallel("Drawing", &figures, draw) {
+        written.push(path?);
+    }
+    save(folder, MANIFEST, written.join("\n").as_bytes())?;
+    eprintln!("Wrote {} files. Start with {}", written.len(), folder.join("report.html").display());
+    Ok(())
+}
+
+fn write_dataset(folder: &Path, dataset: Dataset, inputs: &[Input]) -> anyhow::Result<Vec<String>> {
+    let save = |file: File| save(folder, &file.path, file.text.as_bytes());
+    let saved = in_parallel("Writing", inputs, |input| {
+        let mut saved = Vec::new();
+        if let Ok(bytes) = input.bytes() {
+            dataset.trials(&input.name, &bytes, &mut |file| saved.push(save(file)));
+        }
+        saved
+    });
+    let mut paths: Vec<String> = saved.into_iter().flatten().collect::<Result<_, _>>()?;
+    paths.sort();
+    paths.dedup();
+    ensure!(
+        paths.len() == dataset.data_files(),
+        "an input changed during the analysis; run it again"
+    );
+    for file in dataset.description() {
+        paths.push(save(file)?);
+    }
+    Ok(paths)
+}
+
+fn save(folder: &Path, name: &str, bytes: &[u8]) -> anyhow::Result<String> {
+    let path = folder.join(name);
+    let written =
+        fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, bytes));
+    written.with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(name.into())
+}

@@ -1,0 +1,29 @@
+//! Figures as PNG. The font is built in, so they come out the same on every computer.
+
+use std::sync::LazyLock;
+
+use anyhow::Context;
+use lightprior::export::PNG_SCALE;
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::fontdb::Database;
+use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
+
+static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
+    FontdbResolver::new(|| {
+        let mut fonts = Database::new();
+        fonts.load_font_data(dejavu::sans::regular().into());
+        fonts.load_font_data(dejavu::sans::bold().into());
+        fonts
+    })
+});
+
+/// Draws one of our SVG figures at print resolution.
+pub fn png_of_svg(svg: &str) -> anyhow::Result<Vec<u8>> {
+    let scale = PNG_SCALE as f32;
+    let resolvers = Resolvers { font: &*FONTS, ..Resolvers::default() };
+    let tree = Tree::from_str(svg, &Options::default(), &resolvers)?;
+    let size = tree.size().to_int_size().scale_by(scale).context("the figure has no size")?;
+    let mut pixmap = Pixmap::new(size.width(), size.height()).context("the figure is too large")?;
+    resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
+    Ok(pixmap.encode_png()?)
+}

@@ -1,0 +1,76 @@
+//! What `fit` says to a person at a terminal.
+
+use lightprior::analysis::cohort::Cohort;
+use lightprior::export::words;
+use lightprior::import::Roster;
+
+/// Skipped files past this many are only counted.
+const LISTED_SKIPS: usize = 10;
+
+/// Says what was not read, and what was joined in a way that the user may not expect.
+pub fn warn(roster: &Roster) {
+    let errors = roster.accounts.iter().filter_map(|a| Some((&a.name, a.error.as_ref()?)));
+    let (skipped, failed): (Vec<_>, Vec<_>) = errors.partition(|(_, e)| e.problem.is_unrelated());
+    let skips = skipped.iter().take(LISTED_SKIPS);
+    let mut lines: Vec<String> =
+        skips.map(|(name, why)| format!("skipped {name}: {why}")).collect();
+    if let more @ 1.. = skipped.len().saturating_sub(LISTED_SKIPS) {
+        lines.push(format!("skipped {more} more"));
+    }
+    lines.extend(failed.iter().map(|(name, error)| format!("error: {name}: {error}")));
+    lines.extend(
+        words::left_out(&roster.accounts)
+            .into_iter()
+            .map(|(reason, rows)| format!("left out {}: {reason}", words::count(rows, "row"))),
+    );
+    lines.extend(roster.notices.iter().map(|notice| format!("note: {notice}")));
+    lines.iter().for_each(|line| eprintln!("{}", printable(line)));
+}
+
+pub fn text(cohort: &Cohort) -> String {
+    let (settings, group) = (cohort.options.fit, cohort.group());
+    let mut lines = vec![
+        words::title(cohort).into(),
+        format!(
+            "Method {}, σ = {} dB. Positive biases are to the left.",
+            settings.method(),
+            settings.sigma().0
+        ),
+        String::new(),
+    ];
+    lines.extend(table(cohort));
+    lines.extend([String::new(), words::headline(cohort, group.as_ref())]);
+    lines.extend(group.iter().flat_map(words::group));
+    lines.push(words::checks(cohort));
+    if !cohort.exclusions.is_empty() {
+        lines.push(words::exclusions(cohort));
+    }
+    for contrast in cohort.contrasts() {
+        lines.extend([String::new(), format!("By {}", contrast.factor)]);
+        lines.extend(words::contrast(&contrast).iter().map(|sentence| format!("  {sentence}")));
+    }
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+fn table(cohort: &Cohort) -> Vec<String> {
+    let mut rows = vec![words::summary_columns(cohort).map(String::from)];
+    rows.extend(cohort.members.iter().map(|member| words::summary(cohort, member)));
+    let widths: [usize; 8] = std::array::from_fn(|column| {
+        let widest = rows[1..].iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        if widest == 0 { 0 } else { widest.clamp(rows[0][column].chars().count(), 60) }
+    });
+    let line = |row: &[String; 8]| {
+        let shown = row.iter().zip(widths).enumerate().filter(|(_, (_, width))| *width > 0);
+        let cells = shown.map(|(column, (cell, width))| match column {
+            0 | 7 => format!("{cell:<width$}"),
+            _ => format!("{cell:>width$}"),
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
+}
+
+/// Text from a file must not move the cursor or recolour the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

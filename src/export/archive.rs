@@ -1,0 +1,43 @@
+use std::collections::HashSet;
+use std::io::{Cursor, Write};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+const IN_MEMORY: &str = "writing a new path to memory succeeds";
+
+/// An export as one zip, for a browser to download.
+pub struct Archive {
+    zip: ZipWriter<Cursor<Vec<u8>>>,
+    paths: HashSet<String>,
+}
+
+impl Archive {
+    /// An empty zip.
+    pub fn new() -> Self {
+        Self { zip: ZipWriter::new(Cursor::default()), paths: HashSet::new() }
+    }
+
+    /// Adds a file. A path that is there already is skipped, as when a file was dropped twice.
+    pub fn add(&mut self, path: &str, bytes: &[u8]) {
+        if self.paths.insert(path.into()) {
+            // The default level takes several times as long, and saves little on tables.
+            let options = SimpleFileOptions::default()
+                .compression_method(CompressionMethod::Deflated)
+                .compression_level(Some(2));
+            self.zip.start_file(path, options).expect(IN_MEMORY);
+            self.zip.write_all(bytes).expect(IN_MEMORY);
+        }
+    }
+
+    /// The zip's bytes.
+    pub fn finish(self) -> Vec<u8> {
+        self.zip.finish().expect(IN_MEMORY).into_inner()
+    }
+}
+
+impl Default for Archive {
+    fn default() -> Self {
+        Self::new()
+    }
+}

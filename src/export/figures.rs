@@ -1,0 +1,115 @@
+//! The exported figures. Each says on its face if its data are simulated or some are excluded.
+
+use super::words;
+use crate::analysis::Group;
+use crate::analysis::cohort::{Cohort, Contrast, Member};
+use crate::plot::{
+    BiasPlot, COLUMN, Chart, Figure, PAGE, PriorGrid, PriorPlot, Sample, Sketch, Text,
+};
+use crate::records::trial_file::file_stem;
+
+/// The most observers who get a polar plot. The tables and the group's figures hold everybody.
+pub const PLOTTED_OBSERVERS: usize = 480;
+const PLOTS_ON_A_PAGE: usize = 16;
+
+/// A finished figure.
+pub struct Drawn {
+    /// Its file name, without the extension.
+    pub name: String,
+    pub svg: String,
+}
+
+/// Every figure of an export.
+pub fn all(cohort: &Cohort) -> impl Iterator<Item = Drawn> + Send {
+    let contrasts = cohort.contrasts().into_iter().enumerate();
+    let contrasts = contrasts.map(|(index, contrast)| comparison(cohort, index, &contrast));
+    overview(cohort, cohort.group().as_ref()).into_iter().chain(contrasts).chain(grid(cohort))
+}
+
+/// One observer's polar plot, under their label.
+pub fn member_plot(cohort: &Cohort, member: &Member) -> PriorPlot {
+    let mut plot = match member.estimate() {
+        Some(fit) => PriorPlot::of_fit(fit),
+        None => PriorPlot::of_answers(&member.tally),
+    };
+    plot.title.clone_from(&member.id);
+    if let [label, _] = cohort.answer_labels()
+        && label != "convex"
+    {
+        plot.labels.answers = format!("“{label}” answers");
+    }
+    plot
+}
+
+/// The figures that show the main result: the group's, or those of a lone observer.
+pub fn overview(cohort: &Cohort, group: Option<&Group>) -> Vec<Drawn> {
+    if let [member] = &cohort.members[..] {
+        let validated = member.estimate().filter(|fit| !fit.cross_validation.is_empty());
+        let curve = validated.map(Chart::cross_validation);
+        let curve = curve.map(|chart| draw(cohort, "cross-validation", &chart, COLUMN));
+        let prior = draw(cohort, "prior", &member_plot(cohort, member), COLUMN);
+        return [prior].into_iter().chain(curve).collect();
+    }
+    let Some(group) = group else { return Vec::new() };
+    let fits = cohort.included().filter_map(|m| Some((m.id.as_str(), m.estimate()?)));
+    let everybody = Sample { label: "", fits: fits.collect() };
+    let mean = PriorPlot::of_group(group, everybody.fits.iter().map(|&(_, fit)| fit));
+    let biases = BiasPlot::of_samples(&[everybody]);
+    vec![draw(cohort, "group-prior", &mean, COLUMN), draw(cohort, "biases", &biases, COLUMN)]
+}
+
+/// The biases at each level of a comparison.
+pub fn comparison(cohort: &Cohort, index: usize, contrast: &Contrast) -> Drawn {
+    let levels = cohort.divide(&contrast.factor).into_iter().flat_map(|division| division.levels);
+    let samples: Vec<Sample> = levels.map(|(label, fits)| Sample { label, fits }).collect();
+    let name = format!("comparison-{}-{}", index + 1, file_stem(&[&contrast.factor]));
+    draw(cohort, &name, &BiasPlot::of_samples(&samples), COLUMN)
+}
+
+/// The included observers' polar plots, a page at a time, all on one scale.
+pub fn grid(cohort: &Cohort) -> impl Iterator<Item = Drawn> + Send {
+    let members = cohort.included().filter(|_| cohort.members.len() > 1).take(PLOTTED_OBSERVERS);
+    let plots: Vec<PriorPlot> = members.map(|member| member_plot(cohort, member)).collect();
+    let scale = plots.iter().map(PriorPlot::peak).reduce(f64::max);
+    let pages: Vec<Vec<PriorPlot>> = plots.chunks(PLOTS_ON_A_PAGE).map(Vec::from).collect();
+    pages.into_iter().zip(1..).map(move |(plots, page)| {
+        let grid = PriorGrid { plots, scale, ..PriorGrid::default() };
+        draw(cohort, &format!("priors-{page:02}"), &grid, PAGE)
+    })
+}
+
+fn draw(cohort: &Cohort, name: &str, figure: &dyn Figure, width: f64) -> Drawn {
+    Drawn { name: name.into(), svg: Footnoted { figure, cohort }.svg(width) }
+}
+
+struct Footnoted<'a> {
+    figure: &'a dyn Figure,
+    cohort: &'a Cohort,
+}
+
+impl Footnoted<'_> {
+    fn simulated(&self) -> &'static str {
+        if self.cohort.simulated() { "Simulated data. " } else { "" }
+    }
+}
+
+impl Figure for Footnoted<'_> {
+    fn description(&self) -> String {
+        let exclusions = words::exclusions(self.cohort);
+        format!("{}{} {exclusions}", self.simulated(), self.figure.description())
+    }
+
+    fn sketch(&self, width: f64) -> Sketch {
+        let mut note = String::from(self.simulated());
+        if let excluded @ 1.. = self.cohort.excluded().count() {
+            note += &format!("{excluded} of {} observers excluded.", self.cohort.members.len());
+        }
+        let mut sketch = self.figure.sketch(width);
+        if !note.is_empty() {
+            let mut foot = Sketch::new(width, 20.0);
+            foot.text((width / 2.0, 9.0), Text::small(note.trim_end()));
+            sketch.append(foot);
+        }
+        sketch
+    }
+}

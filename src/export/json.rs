@@ -1,0 +1,140 @@
+//! What `lightprior fit --json` prints.
+
+use serde::Serialize;
+
+use super::{FORMAT_VERSION, SOFTWARE};
+use crate::analysis::cohort::{Cohort, Contrast, Member, Options, Quality, SessionFit};
+use crate::analysis::{Agreement, Checks, Fit, Group, Method, Settings, Verdict};
+use crate::import::{self, Account, Facts, LeftOut, Mapping};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format_version: u32,
+    software: &'static str,
+    simulated: bool,
+    settings: Settings,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mapping: Option<&'a Mapping>,
+    observers: Vec<Observer<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<Group>,
+    comparisons: Vec<Contrast>,
+    exclusions: Vec<Exclusion<'a>>,
+    notices: &'a [String],
+    files: Vec<Table<'a>>,
+}
+
+#[derive(Serialize)]
+struct Observer<'a> {
+    id: &'a str,
+    participant: &'a str,
+    study: &'a str,
+    simulated: bool,
+    excluded: bool,
+    #[serde(flatten)]
+    outcome: Outcome<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checks: Option<Verdicts<'a>>,
+    sessions: Vec<Session<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session_agreement: Option<Agreement>,
+    quality: &'a Quality,
+    facts: &'a Facts,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Outcome<'a> {
+    Fitted(&'a Fit),
+    Failed { trials: u32, method: Method, error: &'a str },
+}
+
+#[derive(Serialize)]
+struct Verdicts<'a> {
+    suits_model: bool,
+    summary: &'a str,
+    #[serde(flatten)]
+    checks: &'a Checks,
+}
+
+#[derive(Serialize)]
+struct Session<'a> {
+    session: &'a str,
+    trials: u32,
+    verdict: Verdict,
+    bias_deg: f64,
+    bias_interval_deg: Option<[f64; 2]>,
+}
+
+#[derive(Serialize)]
+struct Exclusion<'a> {
+    id: &'a str,
+    reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct Table<'a> {
+    name: &'a str,
+    rows: u64,
+    used: u64,
+    left_out: &'a LeftOut,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+/// The whole analysis as JSON, on one line.
+pub fn fit_json(cohort: &Cohort) -> String {
+    let exclusions = cohort.excluded().map(|(member, reason)| Exclusion { id: &member.id, reason });
+    let document = Document {
+        format_version: FORMAT_VERSION,
+        software: SOFTWARE,
+        simulated: cohort.simulated(),
+        settings: cohort.options.fit,
+        mapping: cohort.mapping.as_ref(),
+        observers: cohort.members.iter().map(|member| observer(cohort, member)).collect(),
+        group: cohort.group(),
+        comparisons: cohort.contrasts(),
+        exclusions: exclusions.collect(),
+        notices: &cohort.notices,
+        files: cohort.accounts.iter().map(table).collect(),
+    };
+    serde_json::to_string(&document).expect("every key is text") + "\n"
+}
+
+/// The JSON for one of our own tables, as if it were called `trials.csv`.
+pub fn fit_json_of(csv: &str, options: &Options) -> String {
+    fit_json(&Cohort::of(&import::join(&[import::read_text("trials.csv", csv)]), options))
+}
+
+fn observer<'a>(cohort: &Cohort, member: &'a Member) -> Observer<'a> {
+    let (trials, method) = (member.tally.total().trials, cohort.options.fit.method());
+    Observer {
+        id: &member.id,
+        participant: &member.participant,
+        study: &member.study,
+        simulated: member.simulated,
+        excluded: cohort.exclusion(member).is_some(),
+        outcome: match &member.fit {
+            Ok(fit) => Outcome::Fitted(fit),
+            Err(error) => Outcome::Failed { trials, method, error },
+        },
+        checks: member.checks.as_ref().map(|checks| Verdicts {
+            suits_model: checks.suits_model(),
+            summary: checks.summary(),
+            checks,
+        }),
+        sessions: member.sessions.iter().map(session).collect(),
+        session_agreement: member.agreement(),
+        quality: &member.quality,
+        facts: &member.facts,
+    }
+}
+
+fn session(SessionFit { label, fit }: &SessionFit) -> Session<'_> {
+    let Fit { trials, verdict, bias_deg, bias_interval_deg, .. } = *fit;
+    Session { session: label, trials, verdict, bias_deg, bias_interval_deg }
+}
+
+fn table(Account { name, rows, used, left_out, error }: &Account) -> Table<'_> {
+    Table { name, rows: *rows, used: *used, left_out, error: error.as_ref().map(|e| e.to_string()) }
+}

@@ -1,0 +1,146 @@
+//! A methods paragraph that says only what the data and the settings show.
+
+use std::collections::BTreeSet;
+
+use super::SOFTWARE;
+use super::words::{count, exclusions, left_out};
+use crate::analysis::Method;
+use crate::analysis::cohort::Cohort;
+
+/// A paragraph for a paper's methods section.
+pub fn methods(cohort: &Cohort) -> String {
+    let parts: [fn(&Cohort) -> Option<String>; 8] =
+        [observers, design, stimulus, rows, model, estimator, inference, |c| Some(exclusions(c))];
+    parts.iter().filter_map(|part| part(cohort)).collect::<Vec<_>>().join(" ")
+}
+
+fn observers(cohort: &Cohort) -> Option<String> {
+    let members = &cohort.members;
+    let trials = span(members.iter().map(|member| member.tally.total().trials.into()))?;
+    let angles = span(members.iter().map(|member| member.tally.angles().len() as f64))?;
+    let people: BTreeSet<_> = members.iter().map(|member| &member.participant).collect();
+    let mut who = count(members.len() as u64, "observer");
+    match members.iter().filter(|member| member.simulated).count() {
+        0 => {}
+        all if all == members.len() => who = count(all as u64, "simulated observer"),
+        some => who += &format!(", {some} of them simulated,"),
+    }
+    let [first, second] = cohort.answer_labels();
+    let each = if members.len() > 1 { " each" } else { "" };
+    let mut text = format!(
+        "Data from {who} were analysed, with {trials} two-choice answers{each} ({first} or {second}) at {angles} angles."
+    );
+    if people.len() < members.len() {
+        text += &format!(
+            " They come from {}, whose different studies, conditions or repeated runs count as separate observers.",
+            count(people.len() as u64, "participant")
+        );
+    }
+    Some(text)
+}
+
+fn design(cohort: &Cohort) -> Option<String> {
+    let (sessions, trials) = (fact(cohort, "planned_sessions")?, fact(cohort, "planned_trials")?);
+    let is_adaptive = |design: &String| design == "adaptive";
+    let designs = cohort.members.iter().filter_map(|member| member.facts.get("design"));
+    let (most, order) = match designs.filter(|design| is_adaptive(design)).count() {
+        0 => ("", "in shuffled blocks that each held every angle once"),
+        all if all == cohort.members.len() => ("up to ", "with angles chosen adaptively"),
+        _ => ("up to ", "with angles chosen adaptively for some observers"),
+    };
+    let plural = if sessions == "1" { "" } else { "s" };
+    Some(format!("The design had {sessions} session{plural} of {most}{trials} trials, {order}."))
+}
+
+fn stimulus(cohort: &Cohort) -> Option<String> {
+    let (size, offset) = (fact(cohort, "disc_deg")?, fact(cohort, "eccentricity_deg")?);
+    let limited = cohort.members.iter().any(|member| member.facts.contains_key("viewing_asked_ms"));
+    let viewing = match fact(cohort, "viewing_asked_ms") {
+        Some(ms) => format!("for at most {ms} ms"),
+        None if limited => "for a limited time in some runs".into(),
+        None => "until the answer".into(),
+    };
+    let calibrated =
+        cohort.members.iter().filter(|m| m.facts.get("calibrated").is_some_and(|v| v == "1"));
+    Some(format!(
+        "Each trial showed four shaded discs {viewing}, and the marked disc was judged without feedback. \
+         The discs were nominally {size}° wide and {offset}° from the centre; the screen was calibrated for {} of {}.",
+        calibrated.count(),
+        count(cohort.members.len() as u64, "observer"),
+    ))
+}
+
+fn rows(cohort: &Cohort) -> Option<String> {
+    let each =
+        left_out(&cohort.accounts).into_iter().map(|(reason, rows)| format!("{reason}: {rows}"));
+    let each: Vec<String> = each.collect();
+    (!each.is_empty()).then(|| format!("Some rows were left out ({}).", each.join("; ")))
+}
+
+fn model(cohort: &Cohort) -> Option<String> {
+    Some(format!(
+        "Each observer's prior over direction was estimated with {SOFTWARE}, under the Bayesian observer \
+         of Stone, Kerrigan and Porrill (2009), assuming noise of σ = {} dB. The prior's strength is relative \
+         to that value. Bias is the direction of the prior's mean vector, in degrees left of straight above.",
+        cohort.options.fit.sigma().0
+    ))
+}
+
+fn estimator(cohort: &Cohort) -> Option<String> {
+    let settings = cohort.options.fit;
+    if settings.method() == Method::Robust {
+        return Some(
+            "The model included a lapse rate. The log prior was a sum of odd harmonics, and the fit was averaged \
+             over the lapse rate and the shrinkage of higher harmonics by marginal likelihood. Intervals are 95% \
+             posterior intervals. Any factor of the prior that repeats every 180° cannot be identified, and was set to 1."
+                .into(),
+        );
+    }
+    let lambdas = cohort.members.iter().filter_map(|member| member.estimate()?.lambda);
+    let smoothing = match (settings.lambda(), span(lambdas.map(f64::round))) {
+        (Some(lambda), _) => format!("fixed at λ = {lambda}"),
+        (None, Some(chosen)) => format!("chosen by four-fold cross-validation (λ = {chosen})"),
+        (None, None) => "chosen by four-fold cross-validation".into(),
+    };
+    let intervals = match settings.bootstrap() {
+        0 => String::new(),
+        refits => format!(" Intervals are 95% intervals from {refits} bootstrap refits."),
+    };
+    Some(format!(
+        "The prior was fitted by penalised maximum likelihood, with a Fisher-information penalty whose weight \
+         was {smoothing}.{intervals} Any factor of the prior that repeats every 180° cannot be identified, and \
+         was left to the penalty."
+    ))
+}
+
+fn inference(cohort: &Cohort) -> Option<String> {
+    let mut sentences = Vec::new();
+    if let Some(checks) = cohort.members.iter().find_map(|member| member.checks.as_ref()) {
+        sentences.push(format!(
+            "Goodness of fit and the model's symmetry were tested against {} simulated data sets for each observer.",
+            checks.simulations
+        ));
+    }
+    if cohort.group().is_some() {
+        sentences.push(
+            "The group's bias is the circular mean, with each observer weighted equally.".into(),
+        );
+    }
+    sentences.extend(cohort.contrasts().iter().map(|contrast| {
+        format!("Biases were compared by {} ({}).", contrast.factor, contrast.comparison.test.name)
+    }));
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// The range of a numeric fact, if every observer has it.
+fn fact(cohort: &Cohort, name: &str) -> Option<String> {
+    let read = |text: &String| crate::import::cell::number(text);
+    let values = cohort.members.iter().map(|member| member.facts.get(name).and_then(read));
+    span(values.collect::<Option<Vec<f64>>>()?.into_iter())
+}
+
+/// "36", or "8 to 36".
+fn span(values: impl Iterator<Item = f64>) -> Option<String> {
+    let (least, most) = values.map(|x| (x, x)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    Some(if least == most { least.to_string() } else { format!("{least} to {most}") })
+}
