@@ -100,7 +100,9 @@ impl Reader {
             return Err(Error::UnknownPrior(name.clone()));
         }
         let given: HashMap<&String, f64> = written.0.iter().map(|(name, p)| (name, *p)).collect();
-        let find = |name| given.get(name).copied().ok_or_else(|| Error::MissingPrior(name.into()));
+        let find = |name: &String| {
+            given.get(name).copied().ok_or_else(|| Error::MissingPrior(name.clone()))
+        };
         let weights = space.names().iter().map(find).collect::<Result<_, _>>()?;
         self.sum(written, "the priors")?;
         Priors::custom(space, weights)

@@ -1,0 +1,57 @@
+use leptos::prelude::*;
+use lightprior::observer::Observer;
+use lightprior::plot::{Axis, Chart, Mark, Series};
+
+use super::figures::{answers, by_angle, curve, plot};
+use crate::parts::{Lesson, PriorDial, Slider, percent, stat};
+
+pub fn lesson() -> Lesson {
+    let dial = PriorDial::new();
+    let concavity = RwSignal::new(0.5);
+    let observer = Memo::new(move |_| Observer {
+        concavity: concavity.get(),
+        ..Observer::new(dial.prior.get())
+    });
+    let marked = move |mut chart: Chart| {
+        chart.marks.push(Mark::x(dial.bright.get().degrees(), "this disc"));
+        Chart { aspect: Some(0.55), ..chart }
+    };
+    let charts = view! {
+        {plot(move || marked(evidence(&observer.read())))}
+        {plot(move || marked(answers(Some(&observer.read()))))}
+    };
+    let decibels = move || {
+        // Adding zero turns −0 into 0.
+        let rounded = (10.0 * observer.read().evidence(dial.bright.get()).0).round() / 10.0 + 0.0;
+        format!("{rounded:+.1} dB").replace('-', "−")
+    };
+    let readings = view! {
+        <div class="stats">
+            {stat("Evidence for bump", decibels)}
+            {stat("Says “bump”", move || percent(observer.read().p_convex(dial.bright.get())))}
+        </div>
+        <Slider
+            label="Expects dents"
+            value=concavity
+            range=(0.2, 0.8, 0.01)
+            shown=move || format!("{:.0}%", 100.0 * concavity.get())
+        />
+    };
+    Lesson {
+        id: "evidence",
+        title: "Shape a prior",
+        text: &[
+            "A prior says how likely each light is. Pull the ring to shape it, and move the disc.",
+            "A bump needs the blue light and a dent the orange one. Their ratio, in decibels, is \
+             the evidence. Add a little noise, and you have the answers.",
+        ],
+        pictures: vec![view! { {dial.view()} {dial.presets()} }.into_any(), charts.into_any()],
+        controls: vec![readings.into_any()],
+    }
+}
+
+fn evidence(observer: &Observer) -> Chart {
+    let y = Axis::new("Evidence, dB").range(-20.0, 20.0).step(10.0);
+    let line = Series::line("", curve(|angle| observer.evidence(angle).0));
+    Chart { marks: vec![Mark::y(0.0, "")], ..by_angle(y, vec![line]) }
+}

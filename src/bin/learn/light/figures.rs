@@ -1,0 +1,62 @@
+//! The library's figures, as the explainer shows them.
+
+use leptos::prelude::*;
+use lightprior::analysis::Fit;
+use lightprior::circular::Angle;
+use lightprior::observer::{Observer, Prior};
+use lightprior::plot::{Axis, Chart, Figure, Ink, PriorPlot, Series, Sketch};
+use lightprior::web::figure::Plot;
+
+/// Figures are laid out for this width and then enlarged, to be read from the back of a hall.
+const LAYOUT_WIDTH: f64 = 300.0;
+
+struct Enlarged<F>(F);
+
+impl<F: Figure> Figure for Enlarged<F> {
+    fn description(&self) -> String {
+        self.0.description()
+    }
+
+    fn sketch(&self, width: f64) -> Sketch {
+        self.0.sketch(width)
+    }
+
+    fn sketch_for_display(&self, _: f64) -> Sketch {
+        self.sketch(LAYOUT_WIDTH)
+    }
+}
+
+pub fn plot<F: Figure + 'static>(figure: impl Fn() -> F + 'static) -> AnyView {
+    view! { <Plot figure=move || Enlarged(figure()) /> }.into_any()
+}
+
+/// A fitted prior on a fixed scale, with the true one if it is to be shown.
+pub fn estimate(fit: Option<&Fit>, truth: Option<&Prior>) -> PriorPlot {
+    let mut plot = PriorPlot {
+        prior: fit.map(|fit| fit.prior.clone()),
+        overlay: truth.map(|prior| ("True prior".into(), prior.clone())),
+        scale: Some(3.0),
+        ..PriorPlot::default()
+    };
+    plot.labels.prior = "Estimate".into();
+    plot
+}
+
+/// A chart of something that depends on the direction of a disc's bright side.
+pub fn by_angle(y: Axis, series: Vec<Series>) -> Chart {
+    let x = Axis::new("Bright side (90° is up)").range(0.0, 360.0).step(90.0).unit("°");
+    Chart { x, y, series, ..Chart::default() }
+}
+
+pub fn curve(value: impl Fn(Angle) -> f64) -> impl Iterator<Item = (f64, f64)> {
+    (0..=360).step_by(4).map(f64::from).map(move |x| (x, value(Angle::from_degrees(x))))
+}
+
+/// How often `observer` says "bump".
+pub fn answers(observer: Option<&Observer>) -> Chart {
+    let line = |observer: &Observer| {
+        Series::line("", curve(|angle| 100.0 * observer.p_convex(angle))).ink(Ink::Orange)
+    };
+    let y = Axis::new("Says “bump”").range(0.0, 100.0).step(50.0).unit("%");
+    by_angle(y, observer.map(line).into_iter().collect())
+}

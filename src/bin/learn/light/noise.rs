@@ -1,0 +1,54 @@
+use leptos::prelude::*;
+use lightprior::analysis::{Fit, Method, Settings};
+use lightprior::circular::Angle;
+use lightprior::observer::HUMAN_SIGMA;
+use lightprior::plot::{Chart, Ink, Series, direction_in_words};
+
+use super::figures::{answers, estimate, plot};
+use super::fitting::{FULL_RUN, Fitter, run, simulated};
+use crate::parts::{Lesson, Slider, stat};
+
+pub fn lesson(fitter: Fitter) -> Lesson {
+    let tally = run(&simulated(25.0), FULL_RUN, 2);
+    let sigma_db = RwSignal::new(HUMAN_SIGMA.0);
+    let fitted = fitter.follow(move || {
+        let settings = Settings::new(Method::Robust, sigma_db.get(), None, 0);
+        (tally.clone(), settings.expect("the slider keeps σ in range"))
+    });
+    let slider = view! {
+        <Slider
+            label="Assumed noise σ"
+            value=sigma_db
+            range=(0.5, 4.0, 0.1)
+            shown=move || format!("{:.1} dB", sigma_db.get())
+        />
+    };
+    let direction = |fit: &Fit| direction_in_words(Angle::from_bias(fit.boundary_bias_deg));
+    Lesson {
+        id: "noise",
+        title: "What the answers cannot tell",
+        text: &[
+            "Slide σ. The prior swells and shrinks, but the predicted answers never move.",
+            "A strong prior with much noise acts just like a weak one with little. So we can \
+             measure a prior’s direction, but not its strength.",
+        ],
+        pictures: vec![
+            plot(move || estimate(fitted.fit.read().as_ref(), None)),
+            plot(move || predictions(fitted.fit.read().as_ref())),
+        ],
+        controls: vec![
+            slider.into_any(),
+            stat("Strength", move || fitted.text(|fit| format!("{:.2}", fit.mean_vector_length))),
+            stat("Direction", move || fitted.text(direction)),
+            fitted.notice(),
+        ],
+    }
+}
+
+fn predictions(fit: Option<&Fit>) -> Chart {
+    let mut chart = answers(fit.map(Fit::observer).as_ref());
+    let shares = fit.iter().flat_map(|fit| &fit.answers);
+    let points = shares.map(|answers| (answers.angle.degrees(), 100.0 * answers.share()));
+    chart.series.push(Series::points("Simulated answers", points).ink(Ink::Orange));
+    Chart { aspect: Some(0.95), ..chart }
+}

@@ -1,0 +1,117 @@
+use std::time::Duration;
+
+use leptos::prelude::*;
+use lightprior::analysis::{Fit, Settings};
+use lightprior::circular::Angle;
+use lightprior::circular::statistics::arc_width_deg;
+use lightprior::plot::{Axis, Chart, Ink, Series, Stroke};
+
+use super::figures::{estimate, plot};
+use super::fitting::{FULL_RUN, Fitter, run, simulated};
+use crate::parts::{Lesson, button, stat};
+
+const FIRST_TRIALS: u32 = 18;
+const TICK: Duration = Duration::from_millis(110);
+/// The true biases of the observers who take turns.
+const BIASES_DEG: [f64; 5] = [25.0, -40.0, 8.0, 70.0, 160.0];
+/// The greatest error that the chart shows.
+const REACH_DEG: f64 = 60.0;
+
+pub fn lesson(fitter: Fitter) -> Lesson {
+    let (turn, trials) = (RwSignal::new(0), RwSignal::new(FIRST_TRIALS));
+    let bias_deg = move || BIASES_DEG[turn.get() % BIASES_DEG.len()];
+    let observer = Memo::new(move |_| simulated(bias_deg()));
+    let fitted = fitter.follow(move || {
+        (run(&observer.read(), trials.get(), turn.get() as u64), Settings::default())
+    });
+
+    let history = RwSignal::new(Vec::<Fit>::new());
+    Effect::new(move || {
+        let Some(fit) = fitted.fit.get() else { return };
+        // A new observer starts from fewer trials, which clears the old one's fits.
+        history.write().retain(|earlier| earlier.trials < fit.trials);
+        history.write().push(fit);
+    });
+
+    let margin =
+        |fit: &Fit| format!("±{:.0}°", fit.bias_interval_deg.map_or(360.0, arc_width_deg) / 2.0);
+    let another = move || {
+        trials.set(FIRST_TRIALS);
+        *turn.write() += 1;
+    };
+    let controls = view! {
+        <div class="stats">
+            {stat("Answers", move || fitted.text(|fit| fit.trials.to_string()))}
+            {stat("Known to within", move || fitted.text(margin))}
+        </div>
+        <div class="choices">{play_button(trials)} {button("Another observer", another)}</div>
+    };
+    Lesson {
+        id: "watch",
+        title: "Watch the estimate close in",
+        text: &[
+            "Now work backwards, from the answers to the prior.",
+            "This observer is simulated, so we know the truth. The fit sees only “bump” and “dent”.",
+        ],
+        pictures: vec![
+            plot(move || estimate(fitted.fit.read().as_ref(), Some(&observer.read().prior))),
+            plot(move || errors(&history.read(), Angle::from_bias(bias_deg()))),
+        ],
+        controls: vec![controls.into_any(), fitted.notice()],
+    }
+}
+
+/// Adds trials, ever faster, up to a full run.
+fn play_button(trials: RwSignal<u32>) -> AnyView {
+    let playing = RwSignal::new(false);
+    let finished = move || trials.get() == FULL_RUN;
+    let tick = move || {
+        trials.update(|trials| *trials = (*trials + 1 + *trials / 16).min(FULL_RUN));
+        if finished() {
+            playing.set(false);
+        }
+    };
+    Effect::new(move || {
+        if playing.get() {
+            let timer = set_interval_with_handle(tick, TICK).expect("a page has timers");
+            on_cleanup(move || timer.clear());
+        }
+    });
+    let toggle = move |_| {
+        if finished() {
+            trials.set(FIRST_TRIALS);
+        }
+        playing.set(!playing.get());
+    };
+    let label = move || if playing.get() { "Pause" } else { "Run" };
+    view! { <button class="primary" on:click=toggle>{label}</button> }.into_any()
+}
+
+/// The error in each fit's direction, with its interval.
+fn errors(history: &[Fit], truth: Angle) -> Chart {
+    let points = |turn_deg: fn(&Fit) -> f64| {
+        history.iter().map(move |fit| {
+            let error = Angle::from_bias(fit.bias_deg).degrees_from(truth) + turn_deg(fit);
+            (f64::from(fit.trials), error.clamp(-REACH_DEG, REACH_DEG))
+        })
+    };
+    let low = points(|fit| {
+        -fit.bias_interval_deg.map_or(180.0, |[from, _]| arc_width_deg([from, fit.bias_deg]))
+    });
+    let high = points(|fit| {
+        fit.bias_interval_deg.map_or(180.0, |[_, to]| arc_width_deg([fit.bias_deg, to]))
+    });
+    let span = [FIRST_TRIALS, FULL_RUN].map(f64::from);
+    Chart {
+        x: Axis::new("Answers").log().range(span[0], span[1]),
+        y: Axis::new("Error in direction").range(-REACH_DEG, REACH_DEG).step(30.0).unit("°"),
+        series: vec![
+            Series::band("95% interval", low, high),
+            Series::line("", span.map(|x| (x, 0.0))).ink(Ink::Green).stroke(Stroke::Dotted),
+            Series::line("Estimate", points(|_| 0.0)),
+            Series::points("", points(|_| 0.0).next_back()),
+        ],
+        aspect: Some(0.95),
+        ..Chart::default()
+    }
+}

@@ -1,0 +1,79 @@
+use leptos::prelude::*;
+
+#[component]
+pub fn Slider(
+    label: &'static str,
+    value: RwSignal<f64>,
+    /// The least value, the greatest and the step.
+    range: (f64, f64, f64),
+    /// The value in words.
+    #[prop(into)]
+    shown: Signal<String>,
+) -> impl IntoView {
+    let slide = move |event| value.set(event_target_value(&event).parse().unwrap_or(range.0));
+    view! {
+        <label class="slider">
+            <span>{label}</span>
+            <b aria-hidden="true">{shown}</b>
+            <input
+                type="range"
+                min=range.0
+                max=range.1
+                step=range.2
+                aria-valuetext=shown
+                prop:value=value
+                on:input=slide
+            />
+        </label>
+    }
+    .into_any()
+}
+
+pub fn button(label: &'static str, press: impl Fn() + 'static) -> AnyView {
+    view! { <button on:click=move |_| press()>{label}</button> }.into_any()
+}
+
+/// A row of buttons, of which the one whose value is `current` shows as pressed.
+pub fn choices<T: Copy + PartialEq + Send + Sync + 'static>(
+    label: &'static str,
+    options: &[(&'static str, T)],
+    current: impl Fn() -> T + Copy + Send + Sync + 'static,
+    choose: impl Fn(T) + Copy + Send + Sync + 'static,
+) -> AnyView {
+    let option = |&(name, value): &(&'static str, T)| {
+        let pressed = Signal::derive(move || current() == value);
+        choice(name, pressed, Callback::new(move |()| choose(value)))
+    };
+    let options: Vec<AnyView> = options.iter().map(option).collect();
+    view! { <div class="choices" role="group" aria-label=label>{options}</div> }.into_any()
+}
+
+fn choice(name: &'static str, pressed: Signal<bool>, press: Callback<()>) -> AnyView {
+    let pressed = move || pressed.get().to_string();
+    view! { <button aria-pressed=pressed on:click=move |_| press.run(())>{name}</button> }
+        .into_any()
+}
+
+/// A large value under its label.
+pub fn stat(label: &'static str, value: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
+    fn inner(label: &'static str, value: Signal<String>) -> AnyView {
+        view! { <p class="stat" data-stat=label><span>{label}</span>" "<b>{value}</b></p> }
+            .into_any()
+    }
+    inner(label, Signal::derive(value))
+}
+
+/// A labelled bar for a share from 0 to 1, in the colour of class `ink`.
+pub fn bar(label: &str, share: f64, ink: &str) -> AnyView {
+    view! {
+        <p class=format!("bar {ink}")>
+            <span>{label.to_owned()}</span>" "<b>{percent(share)}</b>
+            <i style:width=format!("{:.1}%", 100.0 * share)></i>
+        </p>
+    }
+    .into_any()
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}

@@ -1,0 +1,79 @@
+use leptos::prelude::*;
+use lightprior::circular::Angle;
+use lightprior::experiment::Shape;
+use lightprior::minimal_model::Point;
+use lightprior::observer::Prior;
+use lightprior::plot::direction_in_words;
+
+use super::{Handle, Stage, choices, circle, disc, line, pin, polygon, render_disc, ring_handle};
+
+const FLAT_RADIUS: f64 = 0.26;
+const RING_RADIUS: f64 = 0.84;
+/// How far the prior can be pulled, and its von Mises κ there.
+const MAX_PULL: f64 = 0.55;
+const MAX_KAPPA: f64 = 1.4;
+
+/// A light prior to pull into shape, and a disc to carry round it.
+#[derive(Clone, Copy)]
+pub struct PriorDial {
+    pull: RwSignal<Point>,
+    /// The direction of the disc's bright side.
+    pub bright: RwSignal<Angle>,
+    /// Resolved to whole degrees, like `bright`.
+    pub prior: Memo<Prior>,
+}
+
+impl PriorDial {
+    pub fn new() -> Self {
+        let pull = RwSignal::new(typical());
+        let prior = Memo::new(move |_| {
+            let Point { x, y } = pull.get();
+            Prior::von_mises(Angle::of_vector(x, y), MAX_KAPPA * pull.get().length() / MAX_PULL)
+        });
+        Self { pull, bright: RwSignal::new(Angle::from_degrees(50.0)), prior }
+    }
+
+    pub fn presets(self) -> AnyView {
+        let options =
+            [("Typical", typical()), ("Upside down", typical() * -1.0), ("Flat", Point::ORIGIN)];
+        choices("Priors", &options, move || self.pull.get(), move |pull| self.pull.set(pull))
+    }
+
+    pub fn view(self) -> AnyView {
+        let Self { pull, bright, prior } = self;
+        let pulled = move |to: Point| pull.set(to * (MAX_PULL / to.length().max(MAX_PULL)));
+        let described = Signal::derive(move || {
+            let (direction, strength) = prior.read().mean_vector();
+            format!("A prior of strength {strength:.2}, pointing {}", direction_in_words(direction))
+        });
+        let opposite = move || Point::polar(RING_RADIUS, bright.get().opposite().degrees());
+        let face = disc(render_disc(Shape::Convex, bright));
+        view! {
+            <Stage label=described drawing=move || self.drawing()>
+                {move || pin("orange", "dent’s light", opposite() * 0.92)}
+                <Handle label="Prior" at=pull moved=pulled place=described />
+                {ring_handle("Disc", bright, RING_RADIUS, face)}
+            </Stage>
+        }
+        .into_any()
+    }
+
+    fn drawing(self) -> Vec<AnyView> {
+        let prior = self.prior.read();
+        let scale = FLAT_RADIUS * prior.masses().len() as f64;
+        let at = |angle: Angle| Point::polar(scale * prior.log_mass(angle).exp(), angle.degrees());
+        let (bump, dent) = (self.bright.get(), self.bright.get().opposite());
+        vec![
+            circle("guide", Point::ORIGIN, RING_RADIUS),
+            polygon("prior", &Angle::grid(90).map(at).collect::<Vec<_>>()),
+            circle("guide dashed", Point::ORIGIN, FLAT_RADIUS),
+            line("guide", &[bump, dent].map(|angle| Point::polar(RING_RADIUS, angle.degrees()))),
+            line("bold blue", &[Point::ORIGIN, at(bump)]),
+            line("bold orange", &[Point::ORIGIN, at(dent)]),
+        ]
+    }
+}
+
+fn typical() -> Point {
+    Point::polar(0.3, Angle::from_bias(20.0).degrees())
+}

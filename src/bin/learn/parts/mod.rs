@@ -1,0 +1,15 @@
+//! What both pages are made of.
+
+mod controls;
+mod dial;
+mod disc;
+mod gate;
+mod lesson;
+mod stage;
+
+pub use controls::{Slider, bar, button, choices, percent, stat};
+pub use dial::PriorDial;
+pub use disc::{disc, render_disc};
+pub use gate::gate;
+pub use lesson::Lesson;
+pub use stage::{Handle, Stage, circle, line, pin, polygon, ring_handle};

@@ -1,0 +1,59 @@
+use leptos::prelude::*;
+use lightprior::minimal_model::{Layout, Space};
+
+/// A larger diagram could not be read.
+const MAX_ROWS: usize = 8;
+const MAX_COLUMNS: usize = 6;
+
+/// The diagram of `space`, lit where it is consistent with `image`. With `pick`, its nodes are
+/// buttons.
+pub fn lattice(space: &Space, image: Signal<usize>, pick: Option<Callback<usize>>) -> AnyView {
+    let Layout { places, rows, columns } = Layout::new(space);
+    if rows > MAX_ROWS || columns > MAX_COLUMNS {
+        let count = places.len();
+        return view! { <p class="quiet">{count}" interpretations: too many to draw."</p> }
+            .into_any();
+    }
+    let owned = space.clone();
+    let states = Memo::new(move |_| states(&owned, image.get()));
+    let share = |share: f64| format!("{:.2}%", 100.0 * share);
+
+    let edges = space.edges().into_iter().map(|edge| {
+        let ((x1, y1), (x2, y2)) = (places[edge.parent], places[edge.child]);
+        let class = move || states.read()[edge.child];
+        view! { <line class=class x1=share(x1) y1=share(y1) x2=share(x2) y2=share(y2) /> }
+    });
+    let nodes = space.nodes().map(|node| {
+        let name = space.names()[node].clone();
+        let class = move || format!("node {}", states.read()[node]);
+        let style = format!("left:{};top:{}", share(places[node].0), share(places[node].1));
+        let state = move || format!(", {}", states.read()[node]);
+        let label = view! { {name}<span class="visually-hidden">{state}</span> };
+        match pick {
+            Some(pick) => {
+                view! { <button class=class style=style on:click=move |_| pick.run(node)>{label}</button> }
+                    .into_any()
+            }
+            None => view! { <span class=class style=style>{label}</span> }.into_any(),
+        }
+    });
+    let style = format!("--rows:{rows};--columns:{columns}");
+    view! {
+        <div class="lattice" role="group" aria-label="Interpretations" style=style>
+            <svg aria-hidden="true">{edges.collect_view()}</svg>
+            {nodes.collect_view()}
+        </div>
+    }
+    .into_any()
+}
+
+/// Each node's state, as a class and as a word for screen readers.
+fn states(space: &Space, image: usize) -> Vec<&'static str> {
+    let verdict = space.verdict(image);
+    let state = |node| match space.order().holds(node, image) {
+        true if verdict.minimal().contains(&node) => "lowest",
+        true => "consistent",
+        false => "excluded",
+    };
+    space.nodes().map(state).collect()
+}

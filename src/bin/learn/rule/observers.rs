@@ -1,0 +1,106 @@
+use leptos::prelude::*;
+use lightprior::minimal_model::examples::chain;
+use lightprior::minimal_model::{Point, Priors, Reading, Space, triangle};
+
+use super::verdicts::winner;
+use crate::parts::{Handle, Lesson, Slider, Stage, bar, choices, circle, pin, polygon, stat};
+
+const NAMES: [&str; 3] = ["generic", "parallel", "collinear"];
+const INKS: [&str; 3] = ["orange", "green", "blue"];
+const REGIONS: [&str; 3] = ["region orange", "region green", "region blue"];
+/// The image whose decision regions are shown.
+const COLLINEAR: usize = 2;
+/// The true priors of a made-up world.
+const TRUTH: [f64; 3] = [0.25, 0.62, 0.13];
+const CONTOURS_BITS: [f64; 3] = [1.5, 1.3, 1.1];
+
+/// The triangle's size and centre on its stage.
+const SCALE: f64 = 1.08;
+const CENTRE: Point = Point::new(0.0, -0.24);
+
+fn on_stage(point: Point) -> Point {
+    CENTRE + point * SCALE
+}
+
+fn outline(class: &'static str, points: Vec<Point>) -> AnyView {
+    polygon(class, &points.into_iter().map(on_stage).collect::<Vec<_>>())
+}
+
+pub fn lesson() -> Lesson {
+    let epsilon = RwSignal::new(0.4);
+    let space = Memo::new(move |_| chain(&NAMES, epsilon.get()).expect("ε is in range"));
+    let priors = RwSignal::new(Priors::equal(&space.read_untracked()));
+    let choice = move || {
+        let posterior = space.read().posterior(COLLINEAR, &priors.read(), Reading::Cell);
+        winner(&space.read(), &posterior.expect("all three can make this image"))
+    };
+    let drag = move |to: Point| priors.set(triangle::priors((to - CENTRE) * (1.0 / SCALE)));
+    let contours = StoredValue::new(CONTOURS_BITS.map(triangle::entropy_contour));
+    let picture = view! {
+        <Stage
+            label="A triangle of priors, in three regions that meet at the priors by area"
+            drawing=move || drawing(&space.read(), contours.get_value())
+        >
+            {move || labels(&space.read())}
+            <Handle
+                label="Observer"
+                at=Signal::derive(move || on_stage(triangle::point(&priors.read())))
+                moved=drag
+            />
+        </Stage>
+    };
+    let bars = move || [0, 1, 2].map(|i| bar(NAMES[i], priors.read().masses()[i], INKS[i]));
+    let current =
+        move || named(&space.read()).iter().position(|(_, named)| priors.read() == *named);
+    let go = move |index: Option<usize>| {
+        index.into_iter().for_each(|index| priors.set(named(&space.read())[index].1.clone()));
+    };
+    let places = [("Equal", Some(0)), ("By area", Some(1)), ("True", Some(2))];
+    let controls = view! {
+        <div class="stats" aria-live="polite">
+            {stat("This observer says", choice)}
+            {stat("Entropy", move || format!("{:.2} bits", priors.read().entropy_bits()))}
+        </div>
+        <div class="abreast">{bars}</div>
+        {choices("Named priors", &places, current, go)}
+        <Slider
+            label="Chance of an accident ε"
+            value=epsilon
+            range=(0.05, 0.7, 0.01)
+            shown=move || format!("{:.2}", epsilon.get())
+        />
+    };
+    Lesson {
+        id: "observers",
+        title: "Every observer is a point",
+        text: &[
+            "Each point is one set of priors. Its colour shows what that observer makes of two \
+             lines that look collinear. Dotted rings join points of equal entropy.",
+            "Inside the thick outline, Bayes always agrees with the rule.",
+        ],
+        pictures: vec![picture.into_any()],
+        controls: vec![controls.into_any()],
+    }
+}
+
+fn named(space: &Space) -> [(&'static str, Priors); 3] {
+    let truth = Priors::custom(space, TRUTH.into()).expect("there are three");
+    [("equal", Priors::equal(space)), ("by area", Priors::by_area(space)), ("true", truth)]
+}
+
+fn drawing(space: &Space, contours: [Vec<Point>; 3]) -> Vec<AnyView> {
+    let region = |node| outline(REGIONS[node], triangle::decision_region(space, COLLINEAR, node));
+    let mut shapes: Vec<AnyView> = space.nodes().map(region).collect();
+    shapes.extend(contours.map(|contour| outline("contour", contour)));
+    shapes.push(outline("edge blue", triangle::rule_region(space)));
+    let dot = |(_, priors)| circle("dot", on_stage(triangle::point(&priors)), 0.02);
+    shapes.extend(named(space).map(dot));
+    shapes
+}
+
+fn labels(space: &Space) -> Vec<AnyView> {
+    let offsets = [Point::new(0.0, 0.08), Point::new(0.17, -0.09), Point::new(-0.17, -0.09)];
+    let corner = |i: usize| pin(INKS[i], NAMES[i], on_stage(triangle::CORNERS[i]) + offsets[i]);
+    let point = |(name, priors)| pin("below", name, on_stage(triangle::point(&priors)));
+    space.nodes().map(corner).chain(named(space).map(point)).collect()
+}

@@ -1,0 +1,166 @@
+use std::sync::Arc;
+
+use js_sys::Uint8Array;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use lightprior::minimal_model::{Priors, Report, Row, SpaceFile};
+use web_sys::{File, HtmlInputElement};
+
+use super::lattice::lattice;
+use crate::parts::{Lesson, choices};
+
+/// The most rows in the table, and the most images offered as suggestions.
+const MAX_ROWS: usize = 12;
+const MAX_SUGGESTIONS: usize = 200;
+
+/// Each makes its point with image b.
+const EXAMPLES: [(&str, &str); 4] = [
+    ("Agree", include_str!("spaces/agree.json")),
+    ("Disagree", include_str!("spaces/disagree.json")),
+    ("Tie", include_str!("spaces/tie.json")),
+    ("No least", include_str!("spaces/no-least.json")),
+];
+
+type Opened = Result<Arc<SpaceFile>, String>;
+
+fn open(bytes: &[u8]) -> Opened {
+    SpaceFile::read(bytes).map(Arc::new).map_err(|error| error.to_string())
+}
+
+async fn load(file: File) -> Opened {
+    SpaceFile::check_size(file.size() as usize).map_err(|error| error.to_string())?;
+    let buffer = file.array_buffer().await.map_err(|_| "the browser could not read it")?;
+    open(&Uint8Array::new(&buffer).to_vec())
+}
+
+pub fn lesson() -> Lesson {
+    let text = RwSignal::new(String::from(EXAMPLES[1].1));
+    let opened = RwSignal::new(open(EXAMPLES[1].1.as_bytes()));
+    let image = RwSignal::new(String::from("b"));
+    // The name of the file that is shown in place of the text, if one is.
+    let source = RwSignal::new(None::<String>);
+    let show = move |space: Opened, name: Option<String>| {
+        if let Ok(file) = &space
+            && file.space.image(&image.read_untracked()).is_err()
+        {
+            image.set(file.space.images()[0].clone());
+        }
+        opened.set(space);
+        source.set(name);
+    };
+    let write = move |json: String| {
+        show(open(json.as_bytes()), None);
+        text.set(json);
+    };
+    let choose_file = move |event| {
+        let input: HtmlInputElement = event_target(&event);
+        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
+        // Otherwise the same file could not be chosen again, once it has been mended.
+        input.set_value("");
+        let name = file.name();
+        spawn_local(async move { show(load(file).await, Some(name)) });
+    };
+    let example = move || {
+        let shown = |json: &&str| source.read().is_none() && text.read().as_str() == *json;
+        EXAMPLES.map(|(_, json)| json).into_iter().find(shown).unwrap_or_default()
+    };
+    let choose_example = move |json: &str| {
+        image.set("b".into());
+        write(json.into());
+    };
+    let controls = view! {
+        {choices("Examples", &EXAMPLES, example, choose_example)}
+        <textarea
+            aria-label="Space, as JSON"
+            rows="9"
+            spellcheck="false"
+            autocapitalize="off"
+            prop:value=text
+            on:input=move |event| write(event_target_value(&event))
+        ></textarea>
+        <label class="button">
+            "Open a space file"
+            <input class="visually-hidden" type="file" accept=".json,.txt" on:change=choose_file />
+        </label>
+    };
+    let picture = view! {
+        {move || source.get().map(|name| view! { <h3>{name}</h3> })}
+        {image_field(opened, image)}
+        <div class="report" aria-live="polite">
+            {move || evaluate(&opened.read(), &image.read()).unwrap_or_else(refusal)}
+        </div>
+    };
+    Lesson {
+        id: "own",
+        title: "Try your own space",
+        text: &[
+            "For each interpretation, list the images that it can make and how likely each is.",
+        ],
+        pictures: vec![picture.into_any()],
+        controls: vec![controls.into_any()],
+    }
+}
+
+fn image_field(opened: RwSignal<Opened>, image: RwSignal<String>) -> AnyView {
+    let suggestions = move || {
+        let opened = opened.read();
+        let names = opened.iter().flat_map(|file| file.space.images()).take(MAX_SUGGESTIONS);
+        names.map(|name| view! { <option value=name.clone()></option> }).collect_view()
+    };
+    view! {
+        <label class="field">
+            "The image is "
+            <input
+                list="images"
+                autocapitalize="off"
+                prop:value=image
+                on:input=move |event| image.set(event_target_value(&event))
+            />
+        </label>
+        <datalist id="images">{suggestions}</datalist>
+    }
+    .into_any()
+}
+
+fn refusal(reason: String) -> AnyView {
+    view! { <p class="notice">"Cannot evaluate this: "{reason}"."</p> }.into_any()
+}
+
+fn evaluate(opened: &Opened, image: &str) -> Result<AnyView, String> {
+    let SpaceFile { description, space, priors, rescaled } = &**opened.as_ref()?;
+    let image = space.image(image).map_err(|error| error.to_string())?;
+    let priors = priors.clone().unwrap_or_else(|| Priors::equal(space));
+    let report = Report::new(space, &priors, image);
+    let mut remarks = report.remarks();
+    remarks.extend(rescaled.then(|| "Rounded probabilities were scaled to sum to 1.".into()));
+    remarks.extend((!description.is_empty()).then(|| description.clone()));
+    let view = view! {
+        <p class="headline">{report.headlines().join(" ")}</p>
+        {lattice(space, image.into(), None)}
+        {table(report.rows())}
+        <ul>{remarks.into_iter().map(|remark| view! { <li>{remark}</li> }).collect_view()}</ul>
+    };
+    Ok(view.into_any())
+}
+
+fn table(rows: Vec<Row>) -> Option<AnyView> {
+    let caption = match rows.len() {
+        0 => return None,
+        1..=MAX_ROWS => "Posteriors of the interpretations that fit".into(),
+        count => format!("Posteriors of the best {MAX_ROWS} of the {count} that fit"),
+    };
+    let rows = rows.into_iter().take(MAX_ROWS).map(|Row { name, figures }| {
+        view! { <tr><th scope="row">{name}</th>{figures.map(|text| view! { <td>{text}</td> })}</tr> }
+    });
+    let headings = Row::HEADINGS.map(|heading| view! { <th scope="col">{heading}</th> });
+    let view = view! {
+        <div class="scroll" tabindex="0" role="group" aria-label="Posteriors">
+            <table>
+                <caption>{caption}</caption>
+                <thead><tr><th scope="col">"Name"</th>{headings}</tr></thead>
+                <tbody>{rows.collect_view()}</tbody>
+            </table>
+        </div>
+    };
+    Some(view.into_any())
+}

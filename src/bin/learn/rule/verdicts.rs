@@ -1,0 +1,86 @@
+use leptos::prelude::*;
+use lightprior::minimal_model::{Posterior, Priors, Reading, Space};
+
+use super::scene::Scene;
+use crate::parts::{Lesson, bar, choices, stat};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Belief {
+    Equal,
+    ByArea,
+    Rare,
+}
+
+impl Belief {
+    fn priors(self, space: &Space) -> Priors {
+        match self {
+            Self::Equal => Priors::equal(space),
+            Self::ByArea => Priors::by_area(space),
+            Self::Rare => Priors::by_depth(space, 0.02).expect("the ratio is above 0"),
+        }
+    }
+
+    fn explanation(self) -> &'static str {
+        match self {
+            Self::Equal => "With equal priors, the two agree on every image here.",
+            Self::ByArea => "If special cases are as rare as accidents, all that fits is tied.",
+            Self::Rare => "If each step down is 50 times rarer, an accident can be the better bet.",
+        }
+    }
+}
+
+pub fn lesson(scene: Scene) -> Lesson {
+    let belief = RwSignal::new(Belief::Equal);
+    let posterior = Memo::new(move |_| {
+        let space = scene.space.read();
+        space.posterior(scene.image.get(), &belief.get().priors(&space), Reading::Cell)
+    });
+    let bayes = move || {
+        let name = |posterior: &Posterior| winner(&scene.space.read(), posterior);
+        posterior.read().as_ref().map_or("nothing fits".into(), name)
+    };
+    let agree = move || bayes() == scene.choice();
+    let bars = move || {
+        posterior.get().map(|posterior| bars(&scene.space.read(), scene.image.get(), &posterior))
+    };
+    let comparison = view! {
+        <div class="versus" class:apart=move || !agree() aria-live="polite">
+            {stat("The rule says", move || scene.choice())}
+            <b>{move || if agree() { "=" } else { "≠" }}</b>
+            {stat("Bayes says", bayes)}
+        </div>
+        <div class="bars">{bars}</div>
+    };
+    let beliefs = [("Equal", Belief::Equal), ("By area", Belief::ByArea), ("Rare", Belief::Rare)];
+    Lesson {
+        id: "verdicts",
+        title: "The rule beside Bayes",
+        text: &[
+            "The rule only asks what fits. Bayes multiplies priors by likelihoods, and compares \
+             the results.",
+            "Choose Bayes’s priors for the special cases:",
+        ],
+        pictures: vec![scene.stage(), comparison.into_any()],
+        controls: vec![
+            choices("Priors", &beliefs, move || belief.get(), move |chosen| belief.set(chosen)),
+            view! { <p>{move || belief.get().explanation()}</p> }.into_any(),
+        ],
+    }
+}
+
+/// The name of the most probable interpretation, if there is just one.
+pub fn winner(space: &Space, posterior: &Posterior) -> String {
+    match posterior.best()[..] {
+        [best] => space.names()[best].clone(),
+        _ => "a tie".into(),
+    }
+}
+
+/// The posterior of each interpretation that is consistent with `image`.
+pub fn bars(space: &Space, image: usize, posterior: &Posterior) -> Vec<AnyView> {
+    let best = posterior.best();
+    let ink = |node| if best.contains(&node) { "blue" } else { "grey" };
+    let row =
+        |&(node, _): &(usize, f64)| bar(&space.names()[node], posterior.masses()[node], ink(node));
+    space.sources(image).iter().map(row).collect()
+}

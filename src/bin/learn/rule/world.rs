@@ -1,0 +1,147 @@
+use leptos::prelude::*;
+use lightprior::minimal_model::{Cost, Priors, Round, Score, Segment, Segments, World, figure};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::scene::A;
+use super::segments::pair;
+use crate::parts::{Lesson, Slider, Stage, bar, button, choices, percent};
+
+const TILES: usize = 6;
+/// W, small enough that every sample fits its tile.
+const WINDOW: f64 = 0.5;
+
+/// Names, with ε and the ratio of a special case's true prior to its parent's.
+const PRESETS: [(&str, (f64, f64)); 4] = [
+    ("Equal priors", (0.05, 1.0)),
+    ("Uncommon", (0.05, 0.1)),
+    ("Rare", (0.05, 0.02)),
+    ("Blurry eyes", (0.2, 0.1)),
+];
+
+/// A world of line segments, and what has been drawn from it so far.
+struct Sample {
+    segments: Segments,
+    names: Vec<String>,
+    truth: Priors,
+    cost: Cost,
+    rng: ChaCha8Rng,
+    score: Score,
+    latest: Vec<(Round, Segment)>,
+}
+
+impl Sample {
+    fn new(epsilon: f64, ratio: f64) -> Self {
+        let segments = Segments::with_epsilon(epsilon, WINDOW).expect("ε is in range");
+        let space = segments.space();
+        let truth = Priors::by_depth(&space, ratio).expect("the ratio is in range");
+        let mut sample = Self {
+            segments,
+            names: space.names().into(),
+            cost: World { space: &space, truth: &truth }.cost(),
+            truth,
+            rng: ChaCha8Rng::seed_from_u64(1),
+            score: Score::default(),
+            latest: Vec::new(),
+        };
+        sample.draw(TILES);
+        sample
+    }
+
+    fn draw(&mut self, count: usize) {
+        let world = World { space: &self.segments.space(), truth: &self.truth };
+        for _ in 0..count {
+            let round = world.play(&mut self.rng);
+            self.score.record(&round);
+            self.latest
+                .insert(0, (round, self.segments.sample(round.image, A, 0.48, &mut self.rng)));
+            self.latest.truncate(TILES);
+        }
+    }
+
+    fn tiles(&self) -> Vec<AnyView> {
+        let tile = |&(round, b): &(Round, Segment)| {
+            let answer = |who: &str, node: usize| {
+                let (class, mark) =
+                    if node == round.scene { ("right", "✓") } else { ("wrong", "✗") };
+                view! { <span class=class>{format!("{mark} {who}")}</span> }
+            };
+            let (truth, looks) = (&self.names[round.scene], &self.names[round.image]);
+            view! {
+                <li>
+                    <b>{truth.clone()}</b>
+                    <Stage label=format!("Looks {looks}") drawing=move || pair(A, b) />
+                    {answer("Rule", round.rule)} " " {answer("Bayes", round.bayes)}
+                </li>
+            }
+            .into_any()
+        };
+        self.latest.iter().map(tile).collect()
+    }
+
+    fn scores(&self) -> AnyView {
+        let Self { score, cost, .. } = self;
+        let share = |right: u32| f64::from(right) / f64::from(score.rounds);
+        let outlook = if cost.departure == 0.0 {
+            format!("In the long run they never differ, and score {}.", percent(cost.rule_accuracy))
+        } else {
+            let (departure, lost) = (percent(cost.departure), 100.0 * cost.accuracy_lost);
+            format!(
+                "In the long run they differ on {departure}, and the rule loses {lost:.1} points."
+            )
+        };
+        view! {
+            <div class="abreast">
+                {bar("The rule", share(score.rule), "orange")}
+                {bar("True Bayes", share(score.bayes), "blue")}
+            </div>
+            <p class="outlook">"Right answers in "{score.rounds}" simulated scenes. "{outlook}</p>
+        }
+        .into_any()
+    }
+}
+
+pub fn lesson() -> Lesson {
+    let (first_epsilon, first_ratio) = PRESETS[0].1;
+    let (epsilon, ratio) = (RwSignal::new(first_epsilon), RwSignal::new(first_ratio));
+    let sample = RwSignal::new(Sample::new(first_epsilon, first_ratio));
+    Effect::new(move || sample.set(Sample::new(epsilon.get(), ratio.get())));
+    let choose = move |preset: (f64, f64)| {
+        epsilon.set(preset.0);
+        ratio.set(preset.1);
+    };
+    let picture = view! {
+        <ul class="tiles">{move || sample.read().tiles()}</ul>
+        <div aria-live="polite">{move || sample.read().scores()}</div>
+    };
+    let controls = view! {
+        {choices("Worlds", &PRESETS, move || (epsilon.get(), ratio.get()), choose)}
+        <Slider
+            label="A special case’s prior"
+            value=ratio
+            range=(0.01, 1.0, 0.01)
+            shown=move || format!("{} × its parent’s", figure(ratio.get()))
+        />
+        <Slider
+            label="Chance of an accident ε"
+            value=epsilon
+            range=(0.01, 0.4, 0.01)
+            shown=move || figure(epsilon.get())
+        />
+        <div class="choices">
+            <button class="primary" on:click=move |_| sample.write().draw(1000)>"Sample 1000"</button>
+            {button("Sample one", move || sample.write().draw(1))}
+        </div>
+    };
+    Lesson {
+        id: "world",
+        title: "Keep score",
+        text: &[
+            "Sample scenes from a world. True Bayes knows how common each kind is. The rule \
+             knows nothing of that.",
+            "It loses only where a special case is rarer than the accident that mimics it.",
+        ],
+        pictures: vec![picture.into_any()],
+        controls: vec![controls.into_any()],
+    }
+}
