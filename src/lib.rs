@@ -10,6 +10,7 @@
 
 pub mod circular;
 pub mod experiment;
+pub mod json;
 pub mod records;
 pub mod study;
 

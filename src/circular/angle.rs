@@ -13,9 +13,9 @@ impl Angle {
 
     /// The direction at any finite number of degrees.
     pub fn from_degrees(degrees: f64) -> Self {
-        let wrapped = degrees.rem_euclid(360.0);
-        // A tiny negative input rounds to 360, and adding zero turns −0 into 0.
-        Self(if wrapped == 360.0 { 0.0 } else { wrapped + 0.0 })
+        let wrapped = degrees - 360.0 * (degrees / 360.0).floor();
+        // Rounding can carry an input next to a whole turn just outside.
+        Self(if (0.0..360.0).contains(&wrapped) { wrapped } else { 0.0 })
     }
 
     /// The direction of the vector (`x`, `y`), with y pointing up.

@@ -1,6 +1,7 @@
 //! Resuming a run from its stored log, in which each record is JSON text.
 
 use super::{Entry, Header, LOG_VERSION, OutOfTurn, Run};
+use crate::json;
 use crate::study::{Study, StudyError};
 
 /// Why a stored run cannot be resumed. What is stored stays as it is.
@@ -11,7 +12,7 @@ pub enum ReplayError {
     Newer,
     /// A record does not parse.
     #[error("the stored run is damaged: {0}")]
-    Damaged(#[from] serde_json::Error),
+    Damaged(#[from] json::Error),
     /// The stored study is not valid.
     #[error(transparent)]
     Study(#[from] StudyError),
@@ -23,7 +24,7 @@ pub enum ReplayError {
 impl Run {
     /// The run with this stored [`Header`], before its first entry.
     pub fn from_stored_header(header: &str) -> Result<Self, ReplayError> {
-        let header: Header = serde_json::from_str(header)?;
+        let header: Header = json::from_str(header)?;
         if header.version > LOG_VERSION {
             return Err(ReplayError::Newer);
         }
@@ -34,7 +35,7 @@ impl Run {
     /// Applies stored entries, and returns the time of the last.
     pub fn replay(&mut self, entries: &[String]) -> Result<f64, ReplayError> {
         entries.iter().try_fold(0.0, |_, entry| {
-            let entry: Entry = serde_json::from_str(entry)?;
+            let entry: Entry = json::from_str(entry)?;
             self.apply(&entry)?;
             Ok(entry.0)
         })

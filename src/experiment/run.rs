@@ -242,7 +242,7 @@ impl Run {
     fn next_trial(&self) -> Step {
         let practice = self.practised < self.study.practice_trials;
         let (trial, index) = match self.queue.last() {
-            _ if practice => (self.schedule().practice(self.practised), !self.practised),
+            _ if practice => (self.schedule().practice(self.practised), self.practised),
             Some(&trial) => (trial, self.done),
             None => return Step::Plan,
         };

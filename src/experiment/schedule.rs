@@ -4,7 +4,7 @@
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::Xoshiro128PlusPlus as Stream;
 
 use super::{Position, Shape, Trial};
 use crate::circular::Angle;
@@ -84,25 +84,25 @@ impl Schedule {
         Angle::from_degrees(f64::from(step * 360) / f64::from(self.angles))
     }
 
-    fn stream(&self, purpose: Purpose, index: u32) -> ChaCha8Rng {
-        let mut rng = ChaCha8Rng::seed_from_u64(self.seed.into());
-        rng.set_stream((purpose as u64) << 48 | u64::from(self.session) << 32 | u64::from(index));
-        rng
+    fn stream(&self, purpose: Purpose, index: u32) -> Stream {
+        // A study's limits keep sessions under 2⁸ and indices under 2¹⁶.
+        let place = (purpose as u32) << 24 | self.session << 16 | index;
+        Stream::seed_from_u64(u64::from(self.seed) << 32 | u64::from(place))
     }
 }
 
 /// A trial that shows `angle` on any disc, with either shape.
-fn anywhere(angle: Angle, rng: &mut ChaCha8Rng) -> Trial {
+fn anywhere(angle: Angle, rng: &mut Stream) -> Trial {
     let cell = rng.random_range(0..8_u32) as usize;
     Trial::showing(angle, Position::ALL[cell % 4], Shape::ALL[cell / 4])
 }
 
-fn shuffled(count: u32, rng: &mut ChaCha8Rng) -> Vec<u32> {
+fn shuffled(count: u32, rng: &mut Stream) -> Vec<u32> {
     let mut order: Vec<u32> = (0..count).collect();
     order.shuffle(rng);
     order
 }
 
-fn permuted(trials: &[Trial], rng: &mut ChaCha8Rng) -> Vec<Trial> {
+fn permuted(trials: &[Trial], rng: &mut Stream) -> Vec<Trial> {
     shuffled(trials.len() as u32, rng).into_iter().map(|i| trials[i as usize]).collect()
 }

@@ -1,5 +1,3 @@
-use csv_core::{Terminator, Writer, WriterBuilder};
-
 /// A spreadsheet runs text that starts with one of these as a formula. The apostrophe is here so
 /// that guarding can be undone without doubt.
 const RISKY_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
@@ -18,18 +16,16 @@ pub fn unguarded(text: &str) -> &str {
     text.strip_prefix('\'').filter(|rest| rest.starts_with(RISKY_STARTS)).unwrap_or(text)
 }
 
-/// Writes CSV that opens intact in Excel, R and pandas.
+/// Writes CSV (RFC 4180) that opens intact in Excel, R and pandas.
+///
+/// The `csv` crate would bring a float parser, a seventh of the participant's download budget.
 #[derive(Debug)]
-pub struct TableWriter {
-    csv: Writer,
-    bytes: Vec<u8>,
-}
+pub struct TableWriter(String);
 
 impl TableWriter {
     /// A table with these column names.
     pub fn new<'a>(header: impl IntoIterator<Item = &'a str>) -> Self {
-        let csv = WriterBuilder::new().terminator(Terminator::Any(b'\n')).build();
-        let mut table = Self { csv, bytes: Vec::new() };
+        let mut table = Self(String::new());
         table.row(header.into_iter().map(Cell::Text));
         table
     }
@@ -38,38 +34,31 @@ impl TableWriter {
     pub fn row<'a>(&mut self, cells: impl IntoIterator<Item = Cell<'a>>) {
         for (column, cell) in cells.into_iter().enumerate() {
             if column > 0 {
-                self.write(0, &|csv, out| csv.delimiter(out).1);
+                self.0.push(',');
             }
-            match cell {
-                Cell::Text(text) if text.starts_with(RISKY_STARTS) => {
-                    self.field(&format!("'{text}"));
-                }
-                Cell::Text(text) => self.field(text),
-                Cell::Plain(text) => self.field(&text),
+            match &cell {
+                Cell::Text(text) => self.field(text.starts_with(RISKY_STARTS), text),
+                Cell::Plain(text) => self.field(false, text),
             }
         }
-        self.write(0, &|csv, out| csv.terminator(out).1);
+        self.0.push('\n');
     }
 
     /// The file. Excel needs a byte-order mark to read UTF-8, and other readers do better without
     /// one, so it is there only if the table is not ASCII.
     pub fn finish(self) -> String {
-        let mut text = String::from_utf8(self.bytes).expect("quoting keeps text valid");
-        if !text.is_ascii() {
-            text.insert(0, '\u{feff}');
+        if self.0.is_ascii() { self.0 } else { ["\u{feff}", &self.0].concat() }
+    }
+
+    fn field(&mut self, guarded: bool, text: &str) {
+        // Where a locale separates with semicolons or tabs, a spreadsheet would start a cell there.
+        let quoted = text.bytes().any(|byte| b",;\t\"\r\n".contains(&byte));
+        self.0.extend(quoted.then_some('"'));
+        self.0.extend(guarded.then_some('\''));
+        for character in text.chars() {
+            self.0.push(character);
+            self.0.extend((character == '"').then_some('"'));
         }
-        text
-    }
-
-    fn field(&mut self, text: &str) {
-        self.write(text.len(), &|csv, out| csv.field(text.as_bytes(), out).2);
-    }
-
-    /// Gives the encoder room for `length` bytes that are all quotes, and keeps what it writes.
-    fn write(&mut self, length: usize, encode: &dyn Fn(&mut Writer, &mut [u8]) -> usize) {
-        let start = self.bytes.len();
-        self.bytes.resize(start + 2 * length + 4, 0);
-        let written = encode(&mut self.csv, &mut self.bytes[start..]);
-        self.bytes.truncate(start + written);
+        self.0.extend(quoted.then_some('"'));
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Cell, TableWriter};
 use crate::experiment::{Answered, Run};
-use crate::study::decimal;
+use crate::json::decimal;
 
 /// The version in each row's `format_version`.
 pub const FORMAT_VERSION: u32 = 1;

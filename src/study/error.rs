@@ -1,3 +1,4 @@
+use crate::json::{self, decimal};
 use crate::study::MAX_BYTES;
 
 /// Why a study was refused.
@@ -5,7 +6,7 @@ use crate::study::MAX_BYTES;
 pub enum StudyError {
     /// The text is not JSON of the right shape, or has an unknown key.
     #[error("the study file is not valid: {0}")]
-    Syntax(#[from] serde_json::Error),
+    Syntax(#[from] json::Error),
     /// The text does not start as a JSON object does.
     #[error("a study file is a JSON object, such as {{\"sessions\": 1}}")]
     NotAnObject,
@@ -54,12 +55,4 @@ pub fn is_label(text: &str) -> bool {
 
 pub(super) fn label(key: &'static str, value: &str) -> Checked {
     require(is_label(value), key, "1 to 100 bytes on one line", value)
-}
-
-/// A number rounded to three decimals, without trailing zeros.
-///
-/// It borrows the JSON writer, so that the participant's page carries only one float formatter.
-pub fn decimal(value: f64) -> String {
-    let text = serde_json::to_string(&((value * 1e3).round() / 1e3)).unwrap_or_default();
-    text.strip_suffix(".0").unwrap_or(&text).into()
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::error::{Checked, decimal, require, within};
+use crate::json::decimal;
+use super::error::{Checked, require, within};
 use crate::circular::Angle;
 
 /// The size and shading of the stimulus. Sizes are in degrees of visual angle.

@@ -14,7 +14,7 @@ mod settings;
 pub mod text;
 
 pub use delivery::{Completion, Delivery, Route};
-pub use error::{StudyError, decimal, is_label};
+pub use error::{StudyError, is_label};
 pub use geometry::Geometry;
 pub use keys::Keys;
 pub use settings::{Adaptive, Direction, Preset, Question, Settings};
@@ -56,7 +56,7 @@ impl Study {
         if !json.trim_ascii_start().starts_with('{') {
             return Err(StudyError::NotAnObject);
         }
-        Self::new(serde_json::from_str(json)?)
+        Self::new(crate::json::from_str(json)?)
     }
 
     /// The study file, holding only the keys that differ from the paper's design.

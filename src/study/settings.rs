@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::error::{Checked, decimal, label, require, within};
+use crate::json::decimal;
+use super::error::{Checked, label, require, within};
 use super::text::Replacements;
 use super::{Completion, Delivery, FORMAT_VERSION, Geometry, Keys, Study};
 
@@ -136,7 +137,7 @@ impl Preset {
 
     /// The design as a study.
     pub fn study(self) -> Study {
-        Study::from_json(self.json()).expect("presets are valid")
+        Study::from_json(self.json()).unwrap_or_else(|_| unreachable!("presets are valid"))
     }
 }
 

@@ -11,3 +11,8 @@ pub mod figure;
 pub mod server;
 #[cfg(feature = "pages")]
 pub mod worker;
+
+/// Smaller and faster in WebAssembly than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

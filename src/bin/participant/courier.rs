@@ -6,7 +6,8 @@ use std::rc::Rc;
 use js_sys::{Function, JSON, Promise, Reflect};
 use lightprior::experiment::{Event, Parcel};
 use lightprior::records::trial_file;
-use lightprior::study::{Delivery, Route, decimal};
+use lightprior::json::decimal;
+use lightprior::study::{Delivery, Route};
 use lightprior::web::dom;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -169,7 +170,7 @@ impl Courier {
     fn request_to_server(&self, parcel: &Parcel) -> (String, RequestInit) {
         let run = self.journal.run();
         let header = run.header();
-        let body = serde_json::to_string(&ForServer {
+        let body = lightprior::json::to_string(&ForServer {
             study: &run.study().id,
             participant: &header.participant,
             session: parcel.session,
@@ -186,7 +187,7 @@ impl Courier {
         let session = ["session-", &decimal(parcel.session.into())].concat();
         let rows = ["rows-", &decimal(first as f64), "-", &decimal(last as f64)].concat();
         let parts: [&str; _] = [&run.study().id, &header.participant, &header.run, &session, &rows];
-        let body = serde_json::to_string(&ForDataPipe {
+        let body = lightprior::json::to_string(&ForDataPipe {
             experiment_id: &self.experiment_id,
             filename: &(trial_file::file_stem(&parts) + ".csv"),
             data: &trial_file::write_part(&run, parcel.answers.clone()),
@@ -197,7 +198,7 @@ impl Courier {
 
 fn json_request(
     method: &str,
-    body: serde_json::Result<String>,
+    body: String,
     secret: Option<&str>,
 ) -> RequestInit {
     let headers = Headers::new().unwrap_throw();
@@ -208,7 +209,7 @@ fn json_request(
     let options = RequestInit::new();
     options.set_method(method);
     options.set_headers(&headers);
-    options.set_body(&body.ok().unwrap_throw().into());
+    options.set_body(&body.into());
     options
 }
 

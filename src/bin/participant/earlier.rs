@@ -1,7 +1,7 @@
 //! Finding this browser's earlier runs, where the link names nobody.
 
 use lightprior::experiment::Step;
-use lightprior::study::decimal;
+use lightprior::json::decimal;
 use lightprior::web::dom;
 use web_sys::Element;
 

@@ -2,7 +2,8 @@
 
 use lightprior::experiment::{Event, Step};
 use lightprior::records::trial_file;
-use lightprior::study::{Completion, Preset, decimal, text};
+use lightprior::json::decimal;
+use lightprior::study::{Completion, Preset, text};
 use lightprior::web::dom;
 use web_sys::Element;
 

@@ -1,7 +1,8 @@
 //! What the page's address asks for. All of it is untrusted.
 
 use lightprior::experiment::letters;
-use lightprior::study::{Preset, Route, Study, decimal, link};
+use lightprior::json::decimal;
+use lightprior::study::{Preset, Route, Study, link};
 use lightprior::web::dom;
 use wasm_bindgen::prelude::*;
 use web_sys::{RequestCache, RequestInit, Url, UrlSearchParams};

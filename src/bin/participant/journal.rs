@@ -3,6 +3,7 @@
 use std::cell::{Cell, Ref, RefCell};
 
 use lightprior::experiment::{Cause, Entry, Event, Run, Step};
+use lightprior::json;
 use lightprior::records::trial_file;
 use lightprior::web::dom;
 use wasm_bindgen::UnwrapThrowExt;
@@ -58,7 +59,7 @@ impl Journal {
     pub fn note(&self, event: Event) {
         let entry = Entry(js_sys::Date::now(), event);
         self.run.borrow_mut().apply(&entry).ok().expect_throw("an event answers its step");
-        self.unsaved.borrow_mut().push(serde_json::to_string(&entry).ok().unwrap_throw());
+        self.unsaved.borrow_mut().push(json::to_string(&entry));
     }
 
     /// Pauses the run if a trial is next.
@@ -76,7 +77,7 @@ impl Journal {
         let first = self.saved.get();
         let (name, header) = {
             let run = self.run();
-            let header = (first == 0).then(|| serde_json::to_string(run.header()).ok()).flatten();
+            let header = (first == 0).then(|| json::to_string(run.header()));
             (run.header().run.clone(), header.map(|header| (&self.key, header)))
         };
         self.in_doubt.set(true);

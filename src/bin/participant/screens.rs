@@ -1,7 +1,8 @@
 //! The screens before and between trials that ask only for a choice.
 
 use lightprior::experiment::{Event, Input, KeyCheck, Shape, Step};
-use lightprior::study::{Route, decimal};
+use lightprior::json::decimal;
+use lightprior::study::{Route};
 use lightprior::web::dom;
 use web_sys::Element;
 

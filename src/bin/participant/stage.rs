@@ -127,7 +127,7 @@ impl Stage {
         let (left, top) = (edge(field.x(), field.width()), edge(field.y(), field.height()));
         for (property, pixels) in [("left", left), ("top", top), ("width", side), ("height", side)]
         {
-            let length = lightprior::study::decimal(pixels / ratio) + "px";
+            let length = lightprior::json::decimal(pixels / ratio) + "px";
             self.canvas.style().set_property(property, &length).ok();
         }
     }
