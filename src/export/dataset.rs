@@ -9,7 +9,7 @@ use crate::analysis::cohort::Cohort;
 use crate::import::{self, Content, Key, Part, Row, Subject, Table, cell};
 use crate::records::trial_file::COLUMNS;
 use crate::records::{Cell, TableWriter, unguarded};
-use crate::study::decimal;
+use crate::json::decimal;
 
 /// Columns of the trial file in which a comma is part of a name, and never a decimal mark.
 const NAMES: [&str; 3] = ["study", "participant", "condition"];
