@@ -4,6 +4,7 @@ use std::net::{AddrParseError, IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::Context;
 use axum::http::Uri;
+use lightprior::classroom::live::Reach;
 use tokio::net::{TcpListener, TcpSocket};
 
 /// Connections that may wait to be accepted: a whole hall can scan the code in the same second.
@@ -66,20 +67,20 @@ impl Addresses {
         self.url(if ip.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { ip })
     }
 
-    /// The addresses for other devices, likeliest first. A laptop may change networks while the
-    /// server runs, so they are looked up each time.
-    pub fn shared(&self) -> Vec<String> {
-        match (&self.public_url, self.listening.ip()) {
-            (Some(url), _) => vec![url.clone()],
-            (None, ip) if ip.is_loopback() => Vec::new(),
-            (None, ip) if ip.is_unspecified() => {
+    /// The addresses for other devices. A laptop may change networks while the server runs, so
+    /// they are looked up each time.
+    pub fn reach(&self) -> Reach {
+        let addresses = match self.listening.ip() {
+            ip if ip.is_loopback() => Vec::new(),
+            ip if ip.is_unspecified() => {
                 let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
                 let up = interfaces.iter().filter(|interface| interface.is_oper_up());
                 let ranked = rank(up.map(|interface| (interface.name.as_str(), interface.ip())));
                 ranked.map(|ip| self.url(ip.into())).collect()
             }
-            (None, ip) => vec![self.url(ip)],
-        }
+            ip => vec![self.url(ip)],
+        };
+        Reach { public_url: self.public_url.clone(), addresses }
     }
 
     fn url(&self, ip: IpAddr) -> String {

@@ -18,6 +18,8 @@ use super::refusal::Refusal;
 pub const MAX_BODY_BYTES: usize = 4_000_000;
 /// How long a request may take, including its upload.
 pub const REQUEST_SECONDS: u64 = 120;
+/// The open files to ask the system for, of which each connection takes one.
+pub const OPEN_FILES: u64 = 65_536;
 const KB_PER_MB: NonZeroU32 = NonZeroU32::new(1000).unwrap();
 
 /// The kilobytes that each network address may still send. Addresses are held in memory only, and

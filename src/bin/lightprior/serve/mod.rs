@@ -1,6 +1,7 @@
 //! `lightprior serve`: the site, and an API that collects trials. `docs/server.md` is its manual.
 
 mod address;
+mod class;
 mod collect;
 mod limits;
 mod parcel;
@@ -23,13 +24,14 @@ use axum::routing::get;
 use axum::serve::ListenerExt;
 use axum::{Json, Router, middleware};
 use lightprior::study::{Delivery, Route, Settings, Study};
-use serde_json::json;
+use serde_json::{Value, json};
 use tower_http::set_header::SetResponseHeaderLayer;
 use tower_http::timeout::TimeoutLayer;
 
 use address::Addresses;
 use limits::Allowance;
-use secret::Secret;
+use refusal::Refusal;
+use secret::{Experimenter, Secret};
 use site::Site;
 use store::Store;
 
@@ -73,6 +75,9 @@ struct Server {
 #[tokio::main]
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let study = read_study(args.study.as_deref())?;
+    // Each phone holds several connections, and some systems start a process with room for 256.
+    rlimit::increase_nofile_limit(limits::OPEN_FILES)
+        .context("could not allow more connections")?;
     let listener = address::listen(SocketAddr::new(args.host, args.port))?;
     let server = Arc::new(Server {
         site: Site::new(study),
@@ -95,8 +100,9 @@ fn router(server: Arc<Server>) -> Router {
     let header =
         |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
     let api = Router::new()
-        .route("/status", get(async || Json(json!({ "api_version": API_VERSION }))))
+        .route("/status", get(status))
         .merge(collect::routes())
+        .merge(class::routes())
         .layer(DefaultBodyLimit::max(limits::MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(server.clone(), limits::enforce))
         .layer(TimeoutLayer::with_status_code(
@@ -105,10 +111,15 @@ fn router(server: Arc<Server>) -> Router {
         ));
     Router::new()
         .nest("/api", api)
-        .fallback(get(site::serve).layer(tower_http::compression::CompressionLayer::new()))
+        .route("/c/{class}", get(class::join))
+        .fallback(get(site::serve))
         .layer(header(header::CACHE_CONTROL, "no-store"))
         .layer(header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .with_state(server)
+}
+
+async fn status(access: Result<Experimenter, Refusal>) -> Json<Value> {
+    Json(json!({ "api_version": API_VERSION, "experimenter": access.is_ok() }))
 }
 
 /// The study in `file`, or the paper's. Its data come here unless it names another route.
@@ -124,7 +135,8 @@ fn read_study(file: Option<&Path>) -> anyhow::Result<Study> {
 }
 
 fn announce(server: &Server, data: &Path) {
-    let (local, shared) = (server.addresses.local(), server.addresses.shared());
+    let local = server.addresses.local();
+    let shared = server.addresses.reach().for_students(&local);
     let secret = server.secret.text();
     println!("lightprior is serving at {local}");
     println!("  Participants  {}?participant=ID", shared.first().unwrap_or(&local));

@@ -4,6 +4,7 @@ use axum::Json;
 use axum::extract::rejection::JsonRejection;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use lightprior::classroom::MAX_STUDENTS;
 use serde_json::json;
 
 use super::limits::MAX_BODY_BYTES;
@@ -19,6 +20,12 @@ pub enum Refusal {
     NotYours,
     #[error("this run began with another study or participant")]
     Renamed,
+    #[error("there is no class with this code")]
+    NoSuchClass,
+    #[error("this class is closed")]
+    ClassClosed,
+    #[error("this class has {MAX_STUDENTS} results, and can take no more")]
+    ClassFull,
     #[error("the request is larger than {MAX_BODY_BYTES} bytes")]
     TooLarge,
     #[error("too much is arriving from this network address; try again shortly")]
@@ -35,12 +42,14 @@ impl Refusal {
         Self::Failure(format!("{cause:#}"))
     }
 
-    fn status(&self) -> StatusCode {
+    pub fn status(&self) -> StatusCode {
         match self {
             Self::Invalid(_) => StatusCode::BAD_REQUEST,
             Self::WrongSecret => StatusCode::UNAUTHORIZED,
             Self::NotYours => StatusCode::FORBIDDEN,
-            Self::Renamed => StatusCode::CONFLICT,
+            Self::NoSuchClass => StatusCode::NOT_FOUND,
+            Self::Renamed | Self::ClassFull => StatusCode::CONFLICT,
+            Self::ClassClosed => StatusCode::GONE,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::TooFast => StatusCode::TOO_MANY_REQUESTS,
             Self::StorageFull => StatusCode::INSUFFICIENT_STORAGE,

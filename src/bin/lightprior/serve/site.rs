@@ -1,6 +1,8 @@
 //! The site that the program carries inside it.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io::Read;
 use std::sync::Arc;
 
 use axum::body::Bytes;
@@ -9,10 +11,14 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use flate2::Compression;
+use flate2::read::GzEncoder;
 use lightprior::study::{Study, link};
 use sha2::{Digest, Sha256};
+use tokio::sync::{Mutex, OnceCell};
 
 use super::Server;
+use super::refusal::Refusal;
 
 const INDEX: &str = "index.html";
 /// What to say in a debug build that finds no site to read.
@@ -27,6 +33,8 @@ struct Embedded;
 /// The site's files, and the study that its participants get.
 pub struct Site {
     study: Study,
+    /// By the hash of the content, since a debug build's files can change.
+    gzipped: Mutex<HashMap<[u8; 32], Arc<OnceCell<Bytes>>>>,
 }
 
 struct File {
@@ -37,7 +45,7 @@ struct File {
 
 impl Site {
     pub fn new(study: Study) -> Self {
-        Self { study }
+        Self { study, gzipped: Mutex::default() }
     }
 
     pub fn study(&self) -> &Study {
@@ -70,6 +78,17 @@ impl Site {
         };
         Some(File { bytes, media_type, hash: found.metadata.sha256_hash() })
     }
+
+    /// Compresses a file once, however many ask for it at the same time.
+    async fn gzip(&self, File { bytes, hash, .. }: File) -> anyhow::Result<Bytes> {
+        let compress = move || {
+            let mut gzipped = Vec::new();
+            GzEncoder::new(&*bytes, Compression::best()).read_to_end(&mut gzipped)?;
+            anyhow::Ok(gzipped.into())
+        };
+        let slot = self.gzipped.lock().await.entry(hash).or_default().clone();
+        slot.get_or_try_init(async || tokio::task::spawn_blocking(compress).await?).await.cloned()
+    }
 }
 
 /// Answers with a file. Browsers must ask before they reuse one, so a new release reaches them.
@@ -88,5 +107,19 @@ pub async fn serve(State(server): State<Arc<Server>>, uri: Uri, request: HeaderM
     if held.is_some_and(|tags| tags.contains(&version)) {
         return (StatusCode::NOT_MODIFIED, caching).into_response();
     }
-    (caching, [(header::CONTENT_TYPE, file.media_type)], file.bytes).into_response()
+    let media_type = [(header::CONTENT_TYPE, file.media_type.clone())];
+    if !accepts_gzip(&request) {
+        return (caching, media_type, file.bytes).into_response();
+    }
+    let encoding = [(header::CONTENT_ENCODING, "gzip")];
+    let gzipped = server.site.gzip(file).await.map_err(Refusal::failure);
+    gzipped.map(|bytes| (caching, media_type, encoding, bytes)).into_response()
+}
+
+fn accepts_gzip(request: &HeaderMap) -> bool {
+    let offers = request.get(header::ACCEPT_ENCODING).and_then(|offers| offers.to_str().ok());
+    offers.unwrap_or("").split(',').any(|offer| {
+        let (name, weight) = offer.split_once(';').unwrap_or((offer, ""));
+        name.trim() == "gzip" && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
+    })
 }

@@ -3,6 +3,7 @@
 //! One thread makes every change. It commits all the changes that are waiting together, so a crowd
 //! shares one flush to disk, and it answers none of them before that flush.
 
+pub mod classes;
 pub mod database;
 pub mod runs;
 
@@ -12,7 +13,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use rusqlite::Connection;
-use tokio::sync::{Semaphore, mpsc, oneshot};
+use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 
 use super::refusal::Refusal;
 
@@ -26,6 +27,7 @@ const READERS: usize = 4;
 /// The database of a running server.
 pub struct Store {
     changes: mpsc::Sender<Change>,
+    commits: watch::Sender<()>,
     readers: Arc<Readers>,
 }
 
@@ -47,10 +49,12 @@ impl Store {
     pub fn open(folder: &Path, max_mb: NonZeroU32) -> anyhow::Result<Self> {
         let writer = database::create(folder, max_mb)?;
         let (changes, queue) = mpsc::channel(BATCH);
-        thread::spawn(move || write_batches(writer, queue));
+        let commits = watch::Sender::new(());
+        let announcer = commits.clone();
+        thread::spawn(move || write_batches(writer, queue, &announcer));
         let turns = Semaphore::new(READERS);
         let readers = Readers { folder: folder.into(), idle: Mutex::default(), turns };
-        Ok(Self { changes, readers: Arc::new(readers) })
+        Ok(Self { changes, commits, readers: Arc::new(readers) })
     }
 
     /// Makes a change, wholly or not at all. `Ok` means that it is on disk.
@@ -71,6 +75,11 @@ impl Store {
         let value = outcome.await.ok().transpose()?;
         durable.await.map_err(Refusal::failure)??;
         value.ok_or_else(|| Refusal::failure("a change was skipped"))
+    }
+
+    /// Changes whenever something is committed from now on.
+    pub fn commits(&self) -> watch::Receiver<()> {
+        self.commits.subscribe()
     }
 
     /// Runs `query` on what has been committed.
@@ -95,12 +104,17 @@ impl Readers {
     }
 }
 
-fn write_batches(mut database: Connection, mut queue: mpsc::Receiver<Change>) {
+fn write_batches(
+    mut database: Connection,
+    mut queue: mpsc::Receiver<Change>,
+    commits: &watch::Sender<()>,
+) {
     let mut batch = Vec::new();
     while queue.blocking_recv_many(&mut batch, BATCH) > 0 {
         let (changes, waiting): (Vec<_>, Vec<_>) =
             batch.drain(..).map(|change| (change.apply, change.committed)).unzip();
         let outcome = commit(&mut database, changes).map_err(Refusal::from);
+        commits.send_replace(());
         for committed in waiting {
             let _ = committed.send(outcome.clone());
         }

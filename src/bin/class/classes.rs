@@ -1,0 +1,80 @@
+//! Opening a class, and going back to an earlier one.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use lightprior::classroom::live::Class;
+use lightprior::web::dom;
+use lightprior::web::server::{Client, local_time};
+
+#[component]
+pub fn Introduction() -> impl IntoView {
+    view! {
+        <h1>"Run it with a class"</h1>
+        <p>
+            "Show a QR code. Your students do a two-minute run on their phones, and each result "
+            "appears here as an anonymous arrow."
+        </p>
+        <p class="quiet">
+            "If their phones cannot reach this server, you can "
+            <a href="?codes">"pool their result codes"</a> " instead."
+        </p>
+    }
+}
+
+#[component]
+pub fn Classes(client: Client) -> impl IntoView {
+    let classes = RwSignal::new(Vec::<Class>::new());
+    let problem = RwSignal::new(None);
+    let lister = client.clone();
+    spawn_local(async move {
+        match lister.get("classes").await {
+            Ok(list) => classes.set(list),
+            Err(error) => problem.set(Some(error.to_string())),
+        }
+    });
+    let open = Action::new_local(move |()| {
+        let client = client.clone();
+        async move {
+            match client.send("POST", "classes", &()).await {
+                Ok(class) => drop(dom::window().location().set_href(&link(&class))),
+                Err(error) => problem.set(Some(error.to_string())),
+            }
+        }
+    });
+    view! {
+        <Introduction />
+        <div class="actions">
+            <button
+                class="primary" data-action="open-class" disabled=open.pending()
+                on:click=move |_| drop(open.dispatch(()))
+            >
+                "Open a class"
+            </button>
+        </div>
+        {move || problem.get().map(|text| view! { <p class="notice" role="alert">{text}</p> })}
+        <Show when=move || !classes.read().is_empty()>
+            <h2>"Earlier classes"</h2>
+            <table>
+                <thead>
+                    <tr><th>"Class"</th><th>"Opened"</th><th>"Results"</th><th>"State"</th></tr>
+                </thead>
+                <tbody>{move || classes.read().iter().map(row).collect_view()}</tbody>
+            </table>
+        </Show>
+    }
+}
+
+fn row(class: &Class) -> impl IntoView + use<> {
+    view! {
+        <tr>
+            <td><a href=link(class)>{class.code.clone()}</a></td>
+            <td>{local_time(class.opened_at_s)}</td>
+            <td>{class.count}</td>
+            <td>{if class.open { "Open" } else { "Closed" }}</td>
+        </tr>
+    }
+}
+
+fn link(class: &Class) -> String {
+    format!("?class={}", class.code)
+}

@@ -1,0 +1,159 @@
+//! A class whose results are typed or pasted as codes, and kept in this browser.
+
+use std::collections::HashSet;
+
+use leptos::ev::{KeyboardEvent, SubmitEvent};
+use leptos::prelude::*;
+use lightprior::classroom::live::Reach;
+use lightprior::classroom::{MAX_STUDENTS, Pool, Reading, ResultCode};
+use lightprior::plot::direction_in_words;
+use lightprior::web::dom;
+use web_sys::Storage;
+
+use crate::board::{Board, Controls};
+use crate::invitation::{Invitation, own_folder};
+
+/// It holds one code on each line, and each code carries its own version.
+const KEY: &str = "lightprior.codes";
+/// The longest text that is read at once.
+const MAX_BYTES: usize = 1_000_000;
+/// The most mistakes that are spelled out at once.
+const MAX_MISTAKES: usize = 5;
+
+#[component]
+pub fn Codes() -> impl IntoView {
+    let (pool, shown) = (RwSignal::new(load()), RwSignal::new(true));
+    // A second tab, on the projector, follows the one in which the teacher types.
+    dom::listen(&dom::window(), "storage", move |_| pool.set(load()));
+    let clear = move |_| {
+        if dom::window().confirm_with_message("Remove all the codes?") == Ok(true) {
+            change(pool, Vec::clear);
+        }
+    };
+    let folder = own_folder();
+    let invitation = match Reach::default().for_students(&folder).first() {
+        Some(folder) => view! { <Invitation url=format!("{folder}?try=demo") /> }.into_any(),
+        None => view! {
+            <p class="notice">
+                "Phones cannot open this address: it works only on this computer. "
+                "Open this page on a public copy of the site, and the QR code will appear."
+            </p>
+        }
+        .into_any(),
+    };
+    view! {
+        <div class="hall with-codes">
+            <section class="join">
+                <h1>"Scan, then tell us your code"</h1>
+                {invitation}
+                <Entry pool />
+                <Controls pool shown file_stem="class">
+                    <button
+                        data-action="clear-codes" disabled=move || pool.read().0.is_empty()
+                        on:click=clear
+                    >
+                        "Start again"
+                    </button>
+                </Controls>
+                <List pool />
+            </section>
+            <Board pool shown />
+        </div>
+    }
+}
+
+#[component]
+fn Entry(pool: RwSignal<Pool>) -> impl IntoView {
+    let typed = RwSignal::new(String::new());
+    let report = RwSignal::new(Vec::new());
+    let enter = move || report.set(add(pool, &mut typed.write()));
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        enter();
+    };
+    let key = move |event: KeyboardEvent| {
+        if event.key() == "Enter" && !event.shift_key() {
+            event.prevent_default();
+            enter();
+        }
+    };
+    view! {
+        <form class="entry" on:submit=submit>
+            <label for="codes">"Type a code, or paste many"</label>
+            <textarea
+                id="codes" rows="1" spellcheck="false" autocapitalize="characters"
+                bind:value=typed on:keydown=key
+            />
+            <button class="primary" data-action="add-codes">"Add"</button>
+            <div class="report" role="status">
+                {move || report.get().into_iter().map(|line| view! { <p>{line}</p> }).collect_view()}
+            </div>
+        </form>
+    }
+}
+
+/// Moves the codes in `typed` to the pool, leaves the rest to be mended, and says what happened.
+fn add(pool: RwSignal<Pool>, typed: &mut String) -> Vec<String> {
+    if typed.len() > MAX_BYTES {
+        return vec![format!("Nothing was added: paste at most {MAX_BYTES} characters at once.")];
+    }
+    let Reading { mut codes, unread } = Reading::of(typed);
+    let (read, mut known) = (codes.len(), HashSet::<_>::from_iter(pool.get_untracked().0));
+    codes.retain(|&code| known.insert(code));
+    if known.len() > MAX_STUDENTS {
+        return vec![format!("Nothing was added: a class holds at most {MAX_STUDENTS} results.")];
+    }
+    let added = codes.len();
+    let mut report = vec![match read - added {
+        0 => format!("Added {added}."),
+        repeats => format!("Added {added}. Already counted: {repeats}."),
+    }];
+    if !change(pool, |pool| pool.extend(codes)) {
+        report.push("This browser will not keep them. Download them before you leave.".into());
+    }
+    let mistakes = unread.iter().take(MAX_MISTAKES);
+    report.extend(mistakes.map(|unread| format!("Check “{:.30}”: {}.", unread.text, unread.error)));
+    *typed = unread.into_iter().map(|unread| unread.text).collect::<Vec<_>>().join("\n");
+    report
+}
+
+#[component]
+fn List(pool: RwSignal<Pool>) -> impl IntoView {
+    let row = move |code: ResultCode| {
+        let result = if code.is_clear() {
+            format!("{}, ±{}°", direction_in_words(code.direction()), code.margin_deg())
+        } else {
+            "no clear direction".into()
+        };
+        let remove = move |_| _ = change(pool, |pool| pool.retain(|&other| other != code));
+        view! {
+            <li>
+                <code>{code.to_string()}</code>
+                <span>{result}</span>
+                <button class="link" aria-label=format!("Remove {code}") on:click=remove>"Remove"</button>
+            </li>
+        }
+    };
+    view! {
+        <details hidden=move || pool.read().0.is_empty()>
+            <summary>"The codes so far"</summary>
+            <ul class="codes"><For each=move || pool.get().0 key=|&code| code children=row /></ul>
+        </details>
+    }
+}
+
+/// Changes the pool, and says whether the browser has stored it.
+fn change(pool: RwSignal<Pool>, edit: impl FnOnce(&mut Vec<ResultCode>)) -> bool {
+    pool.update(|pool| edit(&mut pool.0));
+    let lines: String = pool.read_untracked().0.iter().map(|code| format!("{code}\n")).collect();
+    storage().is_some_and(|storage| storage.set_item(KEY, &lines).is_ok())
+}
+
+fn load() -> Pool {
+    let stored = storage().and_then(|storage| storage.get_item(KEY).ok()?);
+    Pool(Reading::of(&stored.unwrap_or_default()).codes)
+}
+
+fn storage() -> Option<Storage> {
+    dom::window().local_storage().ok()?
+}
