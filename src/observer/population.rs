@@ -7,6 +7,7 @@ use rand_distr::StandardNormal;
 
 use super::{HUMAN_SIGMA, Observer, Prior};
 use crate::circular::Angle;
+use crate::experiment::Shape::{Concave, Convex};
 use crate::records::Tally;
 
 /// A kind of simulated observer. All have σ = 2 dB.
@@ -24,17 +25,23 @@ pub enum Population {
     Skewed,
     /// Priors in any direction with κ from 0.02 to 0.15.
     NearlyFlat,
+    /// Von Mises priors in any direction with κ from 1.3 to 2.5.
+    Steep,
+    /// Priors in any direction with large third and fifth harmonics.
+    Rough,
 }
 
 impl Population {
     /// Every population.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 8] = [
         Self::Mixed,
         Self::Lapsing,
         Self::Sideways,
         Self::Downward,
         Self::Skewed,
         Self::NearlyFlat,
+        Self::Steep,
+        Self::Rough,
     ];
 
     /// Draws one member.
@@ -50,6 +57,8 @@ impl Population {
             Self::Downward => rippled(180.0, rng),
             Self::Skewed => skewed(anywhere, rng),
             Self::NearlyFlat => Prior::von_mises(anywhere, rng.random_range(0.02..0.15)),
+            Self::Steep => Prior::von_mises(anywhere, rng.random_range(1.3..2.5)),
+            Self::Rough => rough(anywhere, rng),
         };
         let concavity = 0.49 + 0.02 * rng.sample::<f64, _>(StandardNormal);
         let lapse = if rng.random_bool(0.3) { 0.0 } else { rng.random_range(0.0..0.08) };
@@ -69,20 +78,36 @@ fn rippled(mean_bias_deg: f64, rng: &mut impl Rng) -> Prior {
     })
 }
 
-/// Batschelet's skewed family: log p = κ·cos(t + ν·cos t), with t = θ − μ.
+/// With t = θ − μ, either Batschelet's p ∝ exp(κ·cos(t + ν·cos t)) or the sine-skewed
+/// p ∝ exp(κ·cos t)·(1 + ν·sin t).
 fn skewed(centre: Angle, rng: &mut impl Rng) -> Prior {
-    let kappa = rng.random_range(0.25..1.5);
-    let skew = rng.random_range(0.5..1.0) * if rng.random() { 1.0 } else { -1.0 };
+    let (kappa, warped) = (rng.random_range(0.25..1.3), rng.random());
+    let skew = rng.random_range(0.4..0.9) * if rng.random() { 1.0 } else { -1.0 };
     Prior::from_log_density(360, |angle| {
         let turn = angle.radians() - centre.radians();
-        kappa * libm::cos(turn + skew * libm::cos(turn))
+        let (sin, cos) = libm::sincos(turn);
+        if warped {
+            kappa * libm::cos(turn + skew * cos)
+        } else {
+            kappa * cos + libm::log1p(skew * sin)
+        }
+    })
+}
+
+/// log p = κ·(cos t + a·cos(3t − φ) + b·cos(5t − ψ)), with a from 0.15 to 0.3 and b up to 0.1.
+fn rough(centre: Angle, rng: &mut impl Rng) -> Prior {
+    let [kappa, third, fifth, phi, psi] =
+        [0.25..1.3, 0.15..0.3, 0.0..0.1, 0.0..TAU, 0.0..TAU].map(|range| rng.random_range(range));
+    Prior::from_log_density(360, |angle| {
+        let turn = angle.radians() - centre.radians();
+        let ripples = third * libm::cos(3.0 * turn - phi) + fifth * libm::cos(5.0 * turn - psi);
+        kappa * (libm::cos(turn) + ripples)
     })
 }
 
 impl Observer {
     /// Their answers to `trials` trials that go round and round `angles` even directions.
     pub fn tally(&self, angles: usize, trials: u32, rng: &mut impl Rng) -> Tally {
-        use crate::experiment::Shape::{Concave, Convex};
         let chances: Vec<_> = Angle::grid(angles).map(|at| (at, self.p_convex(at))).collect();
         let shown = chances.into_iter().cycle().take(trials as usize);
         shown.map(|(at, p)| (at, if rng.random::<f64>() < p { Convex } else { Concave })).collect()

@@ -9,33 +9,37 @@ use crate::inference::link::Link;
 
 /// Lapse rates, with their probabilities.
 const LAPSE_RATES: [(f64, f64); 11] = [
-    (0.0, 0.22),
-    (0.006, 0.14),
-    (0.015, 0.15),
-    (0.028, 0.14),
-    (0.045, 0.13),
+    (0.0, 0.25),
+    (0.006, 0.12),
+    (0.015, 0.16),
+    (0.028, 0.17),
+    (0.045, 0.15),
     (0.067, 0.09),
-    (0.095, 0.06),
-    (0.135, 0.035),
-    (0.19, 0.02),
-    (0.27, 0.01),
-    (0.4, 0.005),
+    (0.095, 0.035),
+    (0.135, 0.015),
+    (0.19, 0.006),
+    (0.27, 0.003),
+    (0.4, 0.001),
 ];
 
 /// The link for each lapse rate, rising, with its probability.
 pub static LAPSES: LazyLock<Vec<(Link, f64)>> =
     LazyLock::new(|| LAPSE_RATES.iter().map(|&(rate, weight)| (Link::new(rate), weight)).collect());
 
-/// The standard deviations of the constant and of the first harmonic's coefficients.
-const CONSTANT: f64 = 0.5;
-const FIRST: f64 = 2.5;
+/// The standard deviation of the constant.
+const CONSTANT: f64 = 0.3;
 /// Pins a coefficient to zero.
 const ABSENT: f64 = 1e-6;
 
-/// The third harmonic's standard deviation τ, the power of 3/h by which harmonic h has less, and
-/// their probability. The first is the most typical.
-const ROUGHNESS: [(f64, i32, f64); 5] =
-    [(0.12, 2, 0.2), (0.06, 2, 0.2), (0.02, 2, 0.2), (0.25, 2, 0.2), (0.5, 2, 0.2)];
+/// Standard deviations of the first harmonic's coefficients, with their probabilities.
+///
+/// Where every answer is the same, the answers set no upper limit on z, so one wide distribution
+/// would overstate most priors. The rare wide part still lets steep answers speak for themselves.
+const STRENGTHS: [(f64, f64); 3] = [(2.0, 0.69), (1.0, 0.3), (5.0, 0.01)];
+
+/// Standard deviations τ of the third harmonic's coefficients, with their probabilities.
+/// Harmonic h has τ·(3/h)².
+const ROUGHNESSES: [(f64, f64); 3] = [(0.18, 0.3), (0.03, 0.3), (0.5, 0.4)];
 
 /// A hypothesis about the form of a prior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,18 +64,18 @@ impl Family {
         ["Flat", "Straight above", "Von Mises", "Free form"][self as usize]
     }
 
-    /// The family as a mixture of normal distributions over the series.
+    /// The family as a mixture of normal distributions over the series, the most typical first.
     pub(super) fn shrinkages(self) -> Vec<Shrinkage> {
-        let smooth = |first| vec![Shrinkage::new(first, |_| ABSENT, 1.0)];
-        let rough = |(third, power, weight): (f64, i32, f64)| {
-            Shrinkage::new([FIRST; 2], |harmonic| third * (3.0 / harmonic).powi(power), weight)
+        let absent: &[_] = &[(ABSENT, 1.0)];
+        let strengths = if self == Self::Flat { absent } else { &STRENGTHS };
+        let roughnesses = if self == Self::FreeForm { &ROUGHNESSES } else { absent };
+        let with_strength = |&(sine, weight): &(f64, f64)| {
+            let cosine = if self == Self::StraightAbove { ABSENT } else { sine };
+            let shrinkage =
+                move |&(third, share)| Shrinkage::new([cosine, sine], third, weight * share);
+            roughnesses.iter().map(shrinkage)
         };
-        match self {
-            Self::Flat => smooth([ABSENT; 2]),
-            Self::StraightAbove => smooth([ABSENT, FIRST]),
-            Self::VonMises => smooth([FIRST; 2]),
-            Self::FreeForm => ROUGHNESS.map(rough).into(),
-        }
+        strengths.iter().flat_map(with_strength).collect()
     }
 }
 
@@ -83,11 +87,11 @@ pub struct Shrinkage {
 }
 
 impl Shrinkage {
-    fn new(first: [f64; 2], higher: impl Fn(f64) -> f64, weight: f64) -> Self {
+    fn new(first: [f64; 2], third: f64, weight: f64) -> Self {
         let deviations = Series::from_fn(|term, _| match term {
             0 | 1 => first[term],
             WAVES => CONSTANT,
-            _ => higher((term | 1) as f64),
+            _ => third * (3.0 / (term | 1) as f64).powi(2),
         });
         let precision = deviations.map(|deviation| deviation.powi(-2));
         Self { precision, log_weight: (weight / deviations.product()).ln() }

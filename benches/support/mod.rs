@@ -1,0 +1,58 @@
+//! What the benchmarks of the estimators share: simulated cohorts, and R.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::process::Command;
+
+use lightprior::observer::{DIRECTIONS, Observer, Population};
+use lightprior::records::Tally;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+/// The number in the environment variable `name`, or `default`.
+pub fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect("a whole number"))
+}
+
+/// Member `index` of a population, and their own random stream. `SEED` chooses a fresh cohort.
+pub fn member(population: Population, index: u64) -> (Observer, ChaCha8Rng) {
+    let mut rng = ChaCha8Rng::seed_from_u64(setting("SEED", 1));
+    rng.set_stream((population as u64) << 32 | index);
+    (population.draw(&mut rng), rng)
+}
+
+/// Observers, and their answers to the paper's 1152 trials.
+pub fn cohort(population: Population, size: u64) -> (Vec<Observer>, Vec<Tally>) {
+    let answer = |(observer, mut rng): (Observer, ChaCha8Rng)| {
+        let tally = observer.tally(DIRECTIONS, 1152, &mut rng);
+        (observer, tally)
+    };
+    (0..size).map(|index| answer(member(population, index))).unzip()
+}
+
+/// Runs one of the R scripts beside this folder on `tallies`.
+///
+/// It gives the seconds spent fitting and a row of numbers for each observer, or `None` without R.
+pub fn run_r(script: &str, tallies: &[Tally]) -> Option<(f64, Vec<Vec<f64>>)> {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let (counts, fits) = (folder.path().join("counts.csv"), folder.path().join("fits.csv"));
+    let mut table = String::from("participant,angle_deg,convex,trials\n");
+    for (index, tally) in tallies.iter().enumerate() {
+        for at in tally.angles() {
+            let count = at.total();
+            writeln!(table, "{index},{},{},{}", at.angle.degrees(), count.convex, count.trials)
+                .ok()?;
+        }
+    }
+    std::fs::write(&counts, table).expect("a writable temporary folder");
+
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches").join(script);
+    let mut r = Command::new("Rscript");
+    r.args([&script, &counts, &fits]).env("OPENBLAS_NUM_THREADS", "1").env("OMP_NUM_THREADS", "1");
+    let output = r.output().inspect_err(|_| println!("(Rscript is not on the PATH)")).ok()?;
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let number = |text: &str| text.trim().parse::<f64>().expect("R prints numbers");
+    let rows = std::fs::read_to_string(fits).expect("R writes its fits");
+    let rows = rows.lines().map(|row| row.split(',').map(number).collect()).collect();
+    Some((number(&String::from_utf8_lossy(&output.stdout)), rows))
+}
