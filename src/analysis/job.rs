@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::cohort::{Member, Options, assess};
 use super::{Checks, Design, Fit, Group, Plan, Settings, check, fit, group, plan, suggest};
 use crate::circular::Angle;
 use crate::experiment::schedule::PAIRS;
+use crate::import::Subject;
 use crate::records::Tally;
 
 /// A call of one function of this module's parent.
@@ -16,6 +18,13 @@ pub enum Job {
         tally: Tally,
         /// How to fit them.
         settings: Settings,
+    },
+    /// [`assess`].
+    Assess {
+        /// One person's sessions.
+        subject: Subject,
+        /// How to assess them.
+        options: Options,
     },
     /// [`check`].
     Check {
@@ -46,6 +55,8 @@ pub enum Job {
 pub enum Outcome {
     /// One observer's result.
     Fit(Box<Fit>),
+    /// One observer's result, with their sessions and quality.
+    Member(Box<Member>),
     /// The model checks.
     Checks(Checks),
     /// The next axes, or `None` if the run is precise enough.
@@ -64,6 +75,9 @@ impl Job {
         match self {
             Self::Fit { tally, settings } => {
                 fit(tally, settings).map(Box::new).map_or_else(refusal, Outcome::Fit)
+            }
+            Self::Assess { subject, options } => {
+                Outcome::Member(Box::new(assess(subject, options)))
             }
             Self::Check { tally, seed } => {
                 check(tally, *seed).map_or_else(refusal, Outcome::Checks)
