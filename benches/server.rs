@@ -1,3 +1,109 @@
-//! Benchmark.
+//! The real server on loopback: 1,000 participants at once, and a class of 500.
+//!
+//! Every client has its own thread and connection, on the server's machine. A delay counts from the
+//! moment at which a request was due, so a server that falls behind cannot hide it.
 
-fn main() {}
+#![allow(clippy::unwrap_used)]
+
+#[path = "../tests/server/program.rs"]
+#[expect(dead_code, reason = "the tests use more of it")]
+mod program;
+
+use std::collections::HashMap;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use lightprior::classroom::ResultCode;
+use lightprior::classroom::live::{GATHER_MS, News};
+use serde_json::json;
+
+use program::{Server, export, parcels, simulated};
+
+const PARTICIPANTS: u32 = 1000;
+const STUDENTS: u32 = 500;
+/// Eight blocks of 36 trials.
+const STUDY: &str = r#"{"sessions": 1, "blocks": 8}"#;
+/// The time between one participant's blocks. A person takes about a minute.
+const BLOCK_TIME: Duration = Duration::from_secs(2);
+/// Time for the threads to start and connect.
+const LEAD_TIME: Duration = Duration::from_secs(2);
+
+fn main() {
+    rlimit::increase_nofile_limit(4096).unwrap();
+    println!("{:<60}{:>7}{:>9}{:>9}{:>9}", "", "n", "p50 ms", "p99 ms", "max ms");
+    report("1,000 participants, a block each every 2 s: acknowledged", study(BLOCK_TIME));
+    report("1,000 participants, all in the same instant: acknowledged", study(Duration::ZERO));
+    report("500 students within 5 s: in the teacher's feed", class(Duration::from_secs(5)));
+    report("500 students in the same instant: in the teacher's feed", class(Duration::ZERO));
+}
+
+fn report(name: &str, mut delays: Vec<Duration>) {
+    delays.sort_unstable();
+    let n = delays.len();
+    let [p50, p99, max] =
+        [50, 99, 100].map(|percent| delays[(n * percent).div_ceil(100) - 1].as_secs_f64() * 1e3);
+    println!("{name:<60}{n:>7}{p50:>9.1}{p99:>9.1}{max:>9.1}");
+}
+
+fn sleep_until(moment: Instant) {
+    thread::sleep(moment.saturating_duration_since(Instant::now()));
+}
+
+/// Each block's wait for its acknowledgement, with the participants' starts spread over `spread`.
+fn study(spread: Duration) -> Vec<Duration> {
+    let server = Server::start(&[]);
+    let prepare = |n: u32| {
+        let (path, blocks) = parcels(&simulated(STUDY, &format!("P{n}"), n.into()));
+        (n, path, Vec::from_iter(blocks.iter().map(ToString::to_string)))
+    };
+    let runs: Vec<_> = (0..PARTICIPANTS).map(prepare).collect();
+    let start = Instant::now() + LEAD_TIME;
+    let take_part = |(n, path, blocks): &(u32, String, Vec<String>)| {
+        let client = server.client(&format!("secret{n}"));
+        client.get("status");
+        let send = |(block, body): (u32, &String)| {
+            let due = start + spread * *n / PARTICIPANTS + BLOCK_TIME * block;
+            sleep_until(due);
+            assert_eq!(client.try_send("PUT", path, body.as_bytes()).unwrap().status, 204);
+            due.elapsed()
+        };
+        Vec::from_iter((0..).zip(blocks).map(send))
+    };
+    let delays: Vec<_> = thread::scope(|scope| {
+        let threads: Vec<_> = runs.iter().map(|run| scope.spawn(|| take_part(run))).collect();
+        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+    });
+    let files = export(server.data.path());
+    let stored: usize = files.values().map(|file| file.lines().count() - 1).sum();
+    assert_eq!(stored, delays.len() * 36, "every trial is there once");
+    delays
+}
+
+/// Each result's delay until it reaches a teacher who asks as the page does. `benches/class.js`
+/// measures on to the drawing.
+fn class(spread: Duration) -> Vec<Duration> {
+    let server = Server::start(&[]);
+    let teacher = server.experimenter();
+    let class = teacher.open_class();
+    let start = Instant::now() + LEAD_TIME;
+    let student = |n| (ResultCode::new(18.0, 11.0, true, n), start + spread * n / STUDENTS);
+    let due: HashMap<_, _> = (0..STUDENTS).map(student).collect();
+    thread::scope(|scope| {
+        for (code, &moment) in &due {
+            let (client, path) = (server.client(&code.to_string()), format!("{class}/result"));
+            scope.spawn(move || {
+                sleep_until(moment);
+                assert_eq!(client.put(&path, &json!(code)).status, 200);
+            });
+        }
+        let mut delays = Vec::new();
+        while delays.len() < due.len() {
+            let news = teacher.get(&format!("{class}?count={}&open=true", delays.len())).json();
+            let News { results, .. } = serde_json::from_value(news).unwrap();
+            assert!(!results.is_empty(), "results stopped arriving");
+            delays.extend(results.iter().map(|code| due[code].elapsed()));
+            thread::sleep(Duration::from_millis(GATHER_MS.into()));
+        }
+        delays
+    })
+}

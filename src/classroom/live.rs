@@ -6,6 +6,8 @@ use super::ResultCode;
 
 /// The longest that the server waits for [`News`] before it says that there is none.
 pub const NEWS_WAIT_SECONDS: u64 = 20;
+/// The teacher's page pauses this long after each reply, which gathers a rush into fewer drawings.
+pub const GATHER_MS: u32 = 50;
 
 /// A class, as its teacher sees it in a list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,16 +3,14 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use lightprior::classroom::Pool;
-use lightprior::classroom::live::{News, Reach};
+use lightprior::classroom::live::{GATHER_MS, News, Reach};
 use lightprior::web::server::{Client, RequestError};
 use lightprior::web::{class_api, dom};
 
 use crate::board::{Board, Controls};
 use crate::invitation::{Invitation, own_folder};
 
-/// The pause after each reply. In a rush it gathers the arrivals into fewer drawings.
-const GATHER_MS: f64 = 50.0;
-const RETRY_MS: f64 = 1000.0;
+const RETRY_MS: u32 = 1000;
 
 /// What the server has said of a class.
 #[derive(Clone, Copy, Default)]
@@ -71,7 +69,7 @@ impl State {
             let problem = self.catch_up(&client, &path).await.err();
             let pause_ms = if problem.is_some() { RETRY_MS } else { GATHER_MS };
             self.problem.set(problem);
-            dom::sleep(pause_ms).await;
+            dom::sleep(pause_ms.into()).await;
         }
     }
 

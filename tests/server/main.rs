@@ -1,0 +1,11 @@
+//! `lightprior serve` and `lightprior export`, through HTTP on loopback. The site that the server
+//! carries is tested in `tests/browser/collected.test.js`, where it has been built.
+
+#![allow(clippy::unwrap_used)]
+
+mod classes;
+mod durability;
+mod program;
+mod refusals;
+mod starting;
+mod trials;
