@@ -94,14 +94,20 @@ impl PriorPlot {
         if !fit.verdict.has_estimate() {
             return Self { answers, ..Self::default() };
         }
-        let band = fit.prior.points().zip(fit.prior_band.iter().flatten());
         let mean = (Angle::from_bias(fit.bias_deg), fit.mean_vector_length);
         Self {
             answers,
-            band: band.map(|((angle, _), &[low, high])| (angle, low, high)).collect(),
+            curve: answer_curve(&fit.observer()),
             mean: (fit.verdict == Verdict::ClearDirection).then_some(mean),
-            ..Self::of_observer(&fit.observer(), &Tally::default())
+            ..Self::of_prior(fit)
         }
+    }
+
+    /// A fit's prior and band alone, which is all that sets the plot's [`peak`](Self::peak).
+    pub fn of_prior(fit: &Fit) -> Self {
+        let band = fit.prior.points().zip(fit.prior_band.iter().flatten());
+        let band = band.map(|((angle, _), &[low, high])| (angle, low, high)).collect();
+        Self { prior: Some(fit.prior.clone()), band, ..Self::default() }
     }
 
     /// A group's mean prior, over those of its people.
@@ -131,7 +137,7 @@ impl PriorPlot {
     /// An observer's prior and answer curve, with the answers in `tally`.
     pub fn of_observer(observer: &Observer, tally: &Tally) -> Self {
         Self {
-            curve: Angle::grid(180).map(|angle| (angle, observer.p_convex(angle))).collect(),
+            curve: answer_curve(observer),
             prior: Some(observer.prior.clone()),
             mean: Some(observer.prior.mean_vector()).filter(|(_, length)| *length > 1e-6),
             ..Self::of_answers(tally)
@@ -217,6 +223,10 @@ impl Chart {
             ..Self::default()
         }
     }
+}
+
+fn answer_curve(observer: &Observer) -> Vec<(Angle, f64)> {
+    Angle::grid(180).map(|angle| (angle, observer.p_convex(angle))).collect()
 }
 
 fn angle_axis() -> Axis {
