@@ -13,7 +13,7 @@ const slowdown = Number(process.argv[2] ?? 1);
 /** Page, lesson, handle, and a button to press first. */
 const DRAGS = [
   ["rule", "choose", "Move the blue line"],
-  ["rule", "choose", "Bend", "A geon"],
+  ["rule", "choose", "Bend", "A solid (geon)"],
   ["rule", "observers", "Observer"],
   ["rule", "bridge", "Prior"],
   ["learn", "turn", "Light"],

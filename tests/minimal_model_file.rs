@@ -81,7 +81,9 @@ fn mistakes_are_named() {
 #[test]
 fn priors_are_matched_by_name() {
     let file = read(r#"{"T": {"a": 1}, "S": {"a": 1}}, "priors": {"S": 0.25, "T": 0.75}"#).unwrap();
-    assert_eq!(file.priors.unwrap().masses(), [0.75, 0.25]);
+    let priors = file.priors.unwrap();
+    assert_eq!(priors.masses(), [0.75, 0.25]);
+    assert!(!priors.are_equal() && Priors::equal(&file.space).are_equal());
 }
 
 #[test]

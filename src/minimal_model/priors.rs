@@ -1,3 +1,4 @@
+use super::bayes::greatest;
 use super::error::between_zero_and;
 use super::{Error, Space};
 
@@ -40,6 +41,11 @@ impl Priors {
     /// The probabilities, which sum to 1.
     pub fn masses(&self) -> &[f64] {
         &self.0
+    }
+
+    /// Whether they are all the same, but for rounding.
+    pub fn are_equal(&self) -> bool {
+        greatest(self.0.iter().copied().enumerate()).len() == self.0.len()
     }
 
     /// Shannon's entropy (Eq. 21).

@@ -76,7 +76,7 @@ impl<'a> Report<'a> {
             )
         });
         let mut theorem = String::from(Guarantee::describe(space.guarantee(self.image)));
-        if *self.priors != Priors::equal(space) {
+        if !self.priors.are_equal() {
             theorem.push_str(" It speaks only of equal priors, and these differ.");
         }
         let structure = if order.is_nested_or_disjoint() {

@@ -73,11 +73,11 @@ test("two scenes give one image only under opposite lights", async (t) => {
 test("evidence and answers follow the prior", async (t) => {
   const { lesson } = await open(t, "evidence");
   await drag(lesson, "Disc", [0, 0.84]);
-  // Fully pulled, κ is 1.4, and 2κ nats are 12.2 dB.
+  // Fully pulled, κ is 1.2, and 2κ nats are 10.4 dB.
   await drag(lesson, "Prior", [0, 0.7]);
-  await reads(lesson, "Evidence for bump", "\\+12.2 dB");
+  await reads(lesson, "Evidence for bump", "\\+10.4 dB");
   await drag(lesson, "Prior", [0, -0.7]);
-  await reads(lesson, "Evidence for bump", "−12.2 dB");
+  await reads(lesson, "Evidence for bump", "−10.4 dB");
   await reads(lesson, "Says “bump”", "0.0%");
   await press(lesson, "Flat");
   await reads(lesson, "Says “bump”", "50.0%");
@@ -118,7 +118,7 @@ test("λ sets the smoothness, and σ the strength but not the direction", async 
       fits++;
       post.call(this, message);
     };
-    for (let tenths = 21; tenths <= 40; tenths++) {
+    for (let tenths = 21; tenths <= 33; tenths++) {
       slider.value = String(tenths / 10);
       slider.dispatchEvent(new Event("input", { bubbles: true }));
       for (let turn = 0; turn < 20; turn++) await null;

@@ -29,7 +29,8 @@ for (const [input, device] of [
     await reads(lesson, "The rule says", "parallel");
     await page.evaluate(() => {
       window.shown = [];
-      const note = () => window.shown.push(document.querySelector("#choose .node.lowest").textContent);
+      const note = () =>
+        window.shown.push(document.querySelector("#choose .node.lowest").textContent);
       for (const type of ["pointermove", "keydown"]) {
         addEventListener(type, () => requestAnimationFrame(note), { capture: true });
       }
@@ -60,7 +61,7 @@ test("the margin follows the tolerances, for lines and for geons", async (t) => 
   await drag(lesson, "Move the blue line", [-0.9, -0.9]);
   await reads(lesson, "The rule says", "nothing fits");
 
-  await press(lesson, "A geon");
+  await press(lesson, "A solid (geon)");
   await reads(lesson, "The rule says", "horn");
   await drag(lesson, "Bend", [0, 0.6]);
   await reads(lesson, "The rule says", "cone");
@@ -94,11 +95,11 @@ test("Bayes leaves the rule as the priors move", async (t) => {
 test("a preset world shows the rule losing", async (t) => {
   const { lesson } = await open(t, "world");
   await lesson.getByText("they never differ, and score 93.4%").waitFor();
-  await press(lesson, "Blurry eyes");
-  await press(lesson, "Sample 1000");
-  await lesson.getByText(/1006 simulated scenes.*differ on 64\.0%.*loses 21\.6 points/).waitFor();
+  await press(lesson, "Blurry");
+  await press(lesson, "Sample 1000 more");
+  await lesson.getByText(/2000 simulated scenes.*differ on 64\.0%.*loses 21\.6 points/).waitFor();
   const [rule, bayes] = (await lesson.locator(".bar b").allTextContents()).map(parseFloat);
-  assert(Math.abs(bayes - rule - 21.6) < 8, `${rule}% against ${bayes}%`);
+  assert(Math.abs(bayes - rule - 21.6) < 5, `${rule}% against ${bayes}%`);
 });
 
 test("the bridge waits to be asked for, and only the light prior decides it", async (t) => {
@@ -153,8 +154,8 @@ for (const device of [desktop, phone]) {
     const { page, lesson } = await open(t, "choose", { ...device, reducedMotion: "reduce" });
     await inspect(page, "rule");
     await page.click('[data-action="reveal"]');
-    await press(lesson, "A geon");
-    await press(page.locator("#world"), "Blurry eyes");
+    await press(lesson, "A solid (geon)");
+    await press(page.locator("#world"), "Blurry");
     await inspect(page, "rule-geon");
   });
 }

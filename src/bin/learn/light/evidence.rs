@@ -12,13 +12,13 @@ pub fn lesson() -> Lesson {
         concavity: concavity.get(),
         ..Observer::new(dial.prior.get())
     });
-    let marked = move |mut chart: Chart| {
-        chart.marks.push(Mark::x(dial.bright.get().degrees(), "this disc"));
+    let marked = move |mut chart: Chart, label: &str| {
+        chart.marks.push(Mark::x(dial.bright.get().degrees(), label));
         Chart { aspect: Some(0.55), ..chart }
     };
     let charts = view! {
-        {plot(move || marked(evidence(&observer.read())))}
-        {plot(move || marked(answers(Some(&observer.read()))))}
+        {plot(move || marked(evidence(&observer.read()), "this disc"))}
+        {plot(move || marked(answers(Some(&observer.read())), ""))}
     };
     let decibels = move || {
         // Adding zero turns −0 into 0.
@@ -41,9 +41,9 @@ pub fn lesson() -> Lesson {
         id: "evidence",
         title: "Shape a prior",
         text: &[
-            "A prior says how likely each light is. Pull the ring to shape it, and move the disc.",
-            "A bump needs the blue light and a dent the orange one. Their ratio, in decibels, is \
-             the evidence. Add a little noise, and you have the answers.",
+            "A prior says how likely each light is. Pull the small ring to shape one.",
+            "Move the disc. A bump needs light from its bright side, and a dent from the other. \
+             The ratio of the two bars is the evidence. Add noise, and you have the answers.",
         ],
         pictures: vec![view! { {dial.view()} {dial.presets()} }.into_any(), charts.into_any()],
         controls: vec![readings.into_any()],

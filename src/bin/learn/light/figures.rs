@@ -1,10 +1,10 @@
 //! The library's figures, as the explainer shows them.
 
 use leptos::prelude::*;
-use lightprior::analysis::Fit;
+use lightprior::analysis::{Fit, Verdict};
 use lightprior::circular::Angle;
 use lightprior::observer::{Observer, Prior};
-use lightprior::plot::{Axis, Chart, Figure, Ink, PriorPlot, Series, Sketch};
+use lightprior::plot::{Axis, Chart, Figure, PriorPlot, Series, Sketch};
 use lightprior::web::figure::Plot;
 
 /// Figures are laid out for this width and then enlarged, to be read from the back of a hall.
@@ -30,15 +30,18 @@ pub fn plot<F: Figure + 'static>(figure: impl Fn() -> F + 'static) -> AnyView {
     view! { <Plot figure=move || Enlarged(figure()) /> }.into_any()
 }
 
-/// A fitted prior on a fixed scale, with the true one if it is to be shown.
+/// A fitted prior on a steady scale, with the true one if it is to be shown.
 pub fn estimate(fit: Option<&Fit>, truth: Option<&Prior>) -> PriorPlot {
+    let directed = fit.filter(|fit| fit.verdict == Verdict::ClearDirection);
     let mut plot = PriorPlot {
         prior: fit.map(|fit| fit.prior.clone()),
         overlay: truth.map(|prior| ("True prior".into(), prior.clone())),
-        scale: Some(3.0),
+        mean: directed.map(|fit| fit.prior.mean_vector()),
         ..PriorPlot::default()
     };
+    plot.scale = Some(plot.peak().max(2.5));
     plot.labels.prior = "Estimate".into();
+    plot.labels.mean = String::new();
     plot
 }
 
@@ -54,9 +57,8 @@ pub fn curve(value: impl Fn(Angle) -> f64) -> impl Iterator<Item = (f64, f64)> {
 
 /// How often `observer` says "bump".
 pub fn answers(observer: Option<&Observer>) -> Chart {
-    let line = |observer: &Observer| {
-        Series::line("", curve(|angle| 100.0 * observer.p_convex(angle))).ink(Ink::Orange)
-    };
+    let line =
+        |observer: &Observer| Series::line("", curve(|angle| 100.0 * observer.p_convex(angle)));
     let y = Axis::new("Says “bump”").range(0.0, 100.0).step(50.0).unit("%");
     by_angle(y, observer.map(line).into_iter().collect())
 }

@@ -5,6 +5,7 @@ use leptos::task::spawn_local;
 use lightprior::analysis::job::{Job, Outcome};
 use lightprior::analysis::{Fit, Settings};
 use lightprior::circular::Angle;
+use lightprior::experiment::Shape;
 use lightprior::observer::{Observer, Prior};
 use lightprior::records::Tally;
 use lightprior::web::worker::Worker;
@@ -19,11 +20,11 @@ pub fn simulated(bias_deg: f64) -> Observer {
     Observer::new(Prior::von_mises(Angle::from_bias(bias_deg), 0.7))
 }
 
-/// The first `trials` answers of the run with this seed.
-pub fn run(observer: &Observer, trials: u32, seed: u64) -> Tally {
+/// The bright side and the answer in each trial of a full run.
+pub fn run(observer: &Observer, seed: u64) -> Vec<(Angle, Shape)> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     // Steps of 130° visit all 36 directions in turn, and spread out even a few trials.
-    let angles = (0..trials).map(|trial| Angle::from_degrees(130.0 * f64::from(trial)));
+    let angles = (0..FULL_RUN).map(|trial| Angle::from_degrees(130.0 * f64::from(trial)));
     angles.map(|angle| (angle, observer.respond(angle, &mut rng))).collect()
 }
 

@@ -18,7 +18,7 @@ pub fn page() -> AnyView {
         <main class="teaching">
             <header>
                 <h1>"Where is the light?"</h1>
-                <p>"How a guess that you never notice can be measured, in six pictures."</p>
+                <p>"Your eyes make a guess that you never notice. Here is how to measure it."</p>
             </header>
             {gate(lessons)}
         </main>

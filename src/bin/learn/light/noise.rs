@@ -3,13 +3,14 @@ use lightprior::analysis::{Fit, Method, Settings};
 use lightprior::circular::Angle;
 use lightprior::observer::HUMAN_SIGMA;
 use lightprior::plot::{Chart, Ink, Series, direction_in_words};
+use lightprior::records::Tally;
 
 use super::figures::{answers, estimate, plot};
-use super::fitting::{FULL_RUN, Fitter, run, simulated};
+use super::fitting::{Fitter, run, simulated};
 use crate::parts::{Lesson, Slider, stat};
 
 pub fn lesson(fitter: Fitter) -> Lesson {
-    let tally = run(&simulated(25.0), FULL_RUN, 2);
+    let tally = Tally::from_iter(run(&simulated(25.0), 2));
     let sigma_db = RwSignal::new(HUMAN_SIGMA.0);
     let fitted = fitter.follow(move || {
         let settings = Settings::new(Method::Robust, sigma_db.get(), None, 0);
@@ -19,7 +20,7 @@ pub fn lesson(fitter: Fitter) -> Lesson {
         <Slider
             label="Assumed noise σ"
             value=sigma_db
-            range=(0.5, 4.0, 0.1)
+            range=(0.5, 3.3, 0.1)
             shown=move || format!("{:.1} dB", sigma_db.get())
         />
     };

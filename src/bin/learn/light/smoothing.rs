@@ -10,7 +10,8 @@ use crate::parts::{Lesson, Slider, button, stat};
 
 pub fn lesson(fitter: Fitter) -> Lesson {
     let observer = simulated(25.0);
-    let tally = StoredValue::new(run(&observer, FULL_RUN / 2, 1));
+    let tally =
+        StoredValue::new(run(&observer, 1).into_iter().take(FULL_RUN as usize / 2).collect());
     let request = move |lambda| {
         let settings = Settings::new(Method::Paper, HUMAN_SIGMA.0, lambda, 0);
         (tally.get_value(), settings.expect("the slider keeps λ in range"))
@@ -42,7 +43,7 @@ pub fn lesson(fitter: Fitter) -> Lesson {
         text: &[
             "The paper’s fit pays a price λ for every wiggle. Too low, and it follows each stray \
              answer. Too high, and it flattens the prior.",
-            "The best λ is the one that best predicts answers which the fit has not seen.",
+            "These answers are simulated. The best λ predicts those that the fit has not seen.",
         ],
         pictures: vec![
             plot(move || estimate(fitted.fit.read().as_ref(), Some(&observer.prior))),

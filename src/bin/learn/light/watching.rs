@@ -4,11 +4,12 @@ use leptos::prelude::*;
 use lightprior::analysis::{Fit, Settings};
 use lightprior::circular::Angle;
 use lightprior::circular::statistics::arc_width_deg;
+use lightprior::experiment::Shape;
 use lightprior::plot::{Axis, Chart, Ink, Series, Stroke};
 
 use super::figures::{estimate, plot};
 use super::fitting::{FULL_RUN, Fitter, run, simulated};
-use crate::parts::{Lesson, button, stat};
+use crate::parts::{Lesson, button, disc, render_disc, stat};
 
 const FIRST_TRIALS: u32 = 18;
 const TICK: Duration = Duration::from_millis(110);
@@ -21,9 +22,11 @@ pub fn lesson(fitter: Fitter) -> Lesson {
     let (turn, trials) = (RwSignal::new(0), RwSignal::new(FIRST_TRIALS));
     let bias_deg = move || BIASES_DEG[turn.get() % BIASES_DEG.len()];
     let observer = Memo::new(move |_| simulated(bias_deg()));
+    let answers = Memo::new(move |_| run(&observer.read(), turn.get() as u64));
     let fitted = fitter.follow(move || {
-        (run(&observer.read(), trials.get(), turn.get() as u64), Settings::default())
+        (answers.read()[..trials.get() as usize].iter().copied().collect(), Settings::default())
     });
+    let latest = Signal::derive(move || answers.read()[trials.get() as usize - 1]);
 
     let history = RwSignal::new(Vec::<Fit>::new());
     Effect::new(move || {
@@ -40,6 +43,7 @@ pub fn lesson(fitter: Fitter) -> Lesson {
         *turn.write() += 1;
     };
     let controls = view! {
+        {trial(latest)}
         <div class="stats">
             {stat("Answers", move || fitted.text(|fit| fit.trials.to_string()))}
             {stat("Known to within", move || fitted.text(margin))}
@@ -59,6 +63,19 @@ pub fn lesson(fitter: Fitter) -> Lesson {
         ],
         controls: vec![controls.into_any(), fitted.notice()],
     }
+}
+
+/// A disc, and what the observer said of it.
+fn trial(latest: Signal<(Angle, Shape)>) -> AnyView {
+    let image = render_disc(Shape::Convex, Signal::derive(move || latest.get().0));
+    let answer = move || if latest.get().1 == Shape::Convex { "“bump”" } else { "“dent”" }.into();
+    view! {
+        <div class="latest">
+            <div class="seen">{disc(image)}</div>
+            {stat("The observer says", answer)}
+        </div>
+    }
+    .into_any()
 }
 
 /// Adds trials, ever faster, up to a full run.

@@ -7,11 +7,11 @@ use lightprior::plot::direction_in_words;
 
 use super::{Handle, Stage, choices, circle, disc, line, pin, polygon, render_disc, ring_handle};
 
-const FLAT_RADIUS: f64 = 0.26;
+const FLAT_RADIUS: f64 = 0.32;
 const RING_RADIUS: f64 = 0.84;
 /// How far the prior can be pulled, and its von Mises κ there.
-const MAX_PULL: f64 = 0.55;
-const MAX_KAPPA: f64 = 1.4;
+const MAX_PULL: f64 = 0.6;
+const MAX_KAPPA: f64 = 1.2;
 
 /// A light prior to pull into shape, and a disc to carry round it.
 #[derive(Clone, Copy)]
@@ -46,11 +46,16 @@ impl PriorDial {
             let (direction, strength) = prior.read().mean_vector();
             format!("A prior of strength {strength:.2}, pointing {}", direction_in_words(direction))
         });
-        let opposite = move || Point::polar(RING_RADIUS, bright.get().opposite().degrees());
+        let labels = move || {
+            // Beside the ray, where neither the disc nor the spoke can cover them.
+            let beside = |angle: Angle| Point::new(0.6, -0.19).turned(angle.degrees());
+            let (bump, dent) = (beside(bright.get()), beside(bright.get().opposite()));
+            [pin("blue", "bump", bump), pin("orange", "dent", dent)]
+        };
         let face = disc(render_disc(Shape::Convex, bright));
         view! {
             <Stage label=described drawing=move || self.drawing()>
-                {move || pin("orange", "dent’s light", opposite() * 0.92)}
+                {labels}
                 <Handle label="Prior" at=pull moved=pulled place=described />
                 {ring_handle("Disc", bright, RING_RADIUS, face)}
             </Stage>
@@ -67,7 +72,9 @@ impl PriorDial {
             circle("guide", Point::ORIGIN, RING_RADIUS),
             polygon("prior", &Angle::grid(90).map(at).collect::<Vec<_>>()),
             circle("guide dashed", Point::ORIGIN, FLAT_RADIUS),
-            line("guide", &[bump, dent].map(|angle| Point::polar(RING_RADIUS, angle.degrees()))),
+            line("edge dashed", &[Point::ORIGIN, self.pull.get()]),
+            line("thin blue", &[Point::ORIGIN, Point::polar(RING_RADIUS, bump.degrees())]),
+            line("thin orange", &[Point::ORIGIN, Point::polar(RING_RADIUS, dent.degrees())]),
             line("bold blue", &[Point::ORIGIN, at(bump)]),
             line("bold orange", &[Point::ORIGIN, at(dent)]),
         ]
@@ -75,5 +82,5 @@ impl PriorDial {
 }
 
 fn typical() -> Point {
-    Point::polar(0.3, Angle::from_bias(20.0).degrees())
+    Point::polar(0.36, Angle::from_bias(20.0).degrees())
 }

@@ -39,7 +39,7 @@ pub fn lesson() -> Lesson {
         text: &[
             "Any shaded disc could be a bump or a dent. Neither is a special case of the other, \
              so the rule always ties.",
-            "Only a prior for the light can decide. Move the disc, and pull the prior about.",
+            "Only a prior for the light can decide. Move the disc, and pull the small ring.",
         ],
         pictures: vec![dial.view()],
         controls: vec![controls.into_any()],

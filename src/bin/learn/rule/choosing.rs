@@ -8,14 +8,15 @@ use crate::parts::{Lesson, Slider, choices, stat};
 pub fn lesson(scene: Scene) -> Lesson {
     let pick = Callback::new(move |node| scene.show(node));
     let diagram = move || lattice(&scene.space.read(), scene.image.into(), Some(pick));
-    let kinds = [("Two lines", Kind::Segments), ("A geon", Kind::Geon)];
+    let kinds = [("Two lines", Kind::Segments), ("A solid (geon)", Kind::Geon)];
     let kinds =
         choices("Scene", &kinds, move || scene.kind.get(), move |kind| scene.kind.set(kind));
     Lesson {
         id: "choose",
         title: "Choose the most special case",
         text: &[
-            "Drag the rings. Every interpretation that fits lights up, and the rule takes the lowest.",
+            "Drag the rings into the shaded zones, or press a name. Every interpretation that fits \
+             lights up, and the rule takes the lowest.",
             "Each step down would happen by accident with a chance ε. The deeper the choice, the \
              wider its margin over “just an accident”.",
         ],

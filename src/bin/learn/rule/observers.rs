@@ -76,7 +76,8 @@ pub fn lesson() -> Lesson {
         text: &[
             "Each point is one set of priors. Its colour shows what that observer makes of two \
              lines that look collinear. Dotted rings join points of equal entropy.",
-            "Inside the thick outline, Bayes always agrees with the rule.",
+            "Inside the thick outline, Bayes always agrees with the rule. The true priors are \
+             those of a made-up world. Lower ε, and the outline takes them in.",
         ],
         pictures: vec![picture.into_any()],
         controls: vec![controls.into_any()],

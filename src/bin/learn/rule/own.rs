@@ -95,6 +95,7 @@ pub fn lesson() -> Lesson {
         title: "Try your own space",
         text: &[
             "For each interpretation, list the images that it can make and how likely each is.",
+            "Bayes chooses by the image’s cell: it knows only which interpretations fit.",
         ],
         pictures: vec![picture.into_any()],
         controls: vec![controls.into_any()],

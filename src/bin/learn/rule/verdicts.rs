@@ -49,7 +49,7 @@ pub fn lesson(scene: Scene) -> Lesson {
             <b>{move || if agree() { "=" } else { "≠" }}</b>
             {stat("Bayes says", bayes)}
         </div>
-        <div class="bars">{bars}</div>
+        {bars}
     };
     let beliefs = [("Equal", Belief::Equal), ("By area", Belief::ByArea), ("Rare", Belief::Rare)];
     Lesson {
@@ -58,7 +58,7 @@ pub fn lesson(scene: Scene) -> Lesson {
         text: &[
             "The rule only asks what fits. Bayes multiplies priors by likelihoods, and compares \
              the results.",
-            "Choose Bayes’s priors for the special cases:",
+            "It all depends on how common Bayes takes the special cases to be.",
         ],
         pictures: vec![scene.stage(), comparison.into_any()],
         controls: vec![

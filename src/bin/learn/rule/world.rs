@@ -1,22 +1,23 @@
 use leptos::prelude::*;
-use lightprior::minimal_model::{Cost, Priors, Round, Score, Segment, Segments, World, figure};
+use lightprior::minimal_model::{
+    Cost, Point, Priors, Round, Score, Segment, Segments, World, figure,
+};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::scene::A;
+use super::scene::{A, WINDOW};
 use super::segments::pair;
 use crate::parts::{Lesson, Slider, Stage, bar, button, choices, percent};
 
 const TILES: usize = 6;
-/// W, small enough that every sample fits its tile.
-const WINDOW: f64 = 0.5;
+const BATCH: usize = 1000;
 
 /// Names, with ε and the ratio of a special case's true prior to its parent's.
 const PRESETS: [(&str, (f64, f64)); 4] = [
-    ("Equal priors", (0.05, 1.0)),
+    ("Equal", (0.05, 1.0)),
     ("Uncommon", (0.05, 0.1)),
     ("Rare", (0.05, 0.02)),
-    ("Blurry eyes", (0.2, 0.1)),
+    ("Blurry", (0.2, 0.1)),
 ];
 
 /// A world of line segments, and what has been drawn from it so far.
@@ -44,7 +45,7 @@ impl Sample {
             score: Score::default(),
             latest: Vec::new(),
         };
-        sample.draw(TILES);
+        sample.draw(BATCH);
         sample
     }
 
@@ -54,7 +55,7 @@ impl Sample {
             let round = world.play(&mut self.rng);
             self.score.record(&round);
             self.latest
-                .insert(0, (round, self.segments.sample(round.image, A, 0.48, &mut self.rng)));
+                .insert(0, (round, self.segments.sample(round.image, A, 0.5, &mut self.rng)));
             self.latest.truncate(TILES);
         }
     }
@@ -70,7 +71,7 @@ impl Sample {
             view! {
                 <li>
                     <b>{truth.clone()}</b>
-                    <Stage label=format!("Looks {looks}") drawing=move || pair(A, b) />
+                    <Stage label=format!("Looks {looks}") drawing=move || framed(b) />
                     {answer("Rule", round.rule)} " " {answer("Bayes", round.bayes)}
                 </li>
             }
@@ -101,6 +102,16 @@ impl Sample {
     }
 }
 
+/// Segment A and `b`, enlarged to fill a tile.
+fn framed(b: Segment) -> Vec<AnyView> {
+    let ends = [A.marked, A.free, b.marked, b.free];
+    let centre = ends.iter().fold(Point::ORIGIN, |sum, &end| sum + end * 0.25);
+    let reach = ends.map(|end| (end - centre).length()).into_iter().fold(0.0, f64::max);
+    let place = |end: Point| (end - centre) * (0.9 / reach);
+    let [a, b] = [A, b].map(|line| Segment { marked: place(line.marked), free: place(line.free) });
+    pair(a, b)
+}
+
 pub fn lesson() -> Lesson {
     let (first_epsilon, first_ratio) = PRESETS[0].1;
     let (epsilon, ratio) = (RwSignal::new(first_epsilon), RwSignal::new(first_ratio));
@@ -129,17 +140,20 @@ pub fn lesson() -> Lesson {
             shown=move || figure(epsilon.get())
         />
         <div class="choices">
-            <button class="primary" on:click=move |_| sample.write().draw(1000)>"Sample 1000"</button>
-            {button("Sample one", move || sample.write().draw(1))}
+            <button class="primary" on:click=move |_| sample.write().draw(BATCH)>
+                "Sample "{BATCH}" more"
+            </button>
+            {button("One more", move || sample.write().draw(1))}
         </div>
     };
     Lesson {
         id: "world",
         title: "Keep score",
         text: &[
-            "Sample scenes from a world. True Bayes knows how common each kind is. The rule \
-             knows nothing of that.",
-            "It loses only where a special case is rarer than the accident that mimics it.",
+            "Sample scenes from a world. Each tile is named for what it really is. True Bayes \
+             knows how common each kind is, and the rule does not.",
+            "The rule loses only where a special case is rarer than the accident that mimics it. \
+             Try “Rare”, or “Blurry”, where accidents are common.",
         ],
         pictures: vec![picture.into_any()],
         controls: vec![controls.into_any()],
