@@ -53,7 +53,8 @@ fn the_exact_image_can_overturn_its_cell() {
 #[test]
 fn ties_and_gaps_are_outcomes_of_their_own() {
     let space = space(
-        r#"{"P": {"a": 0.5, "b": 0.5}, "Q": {"a": 0.9, "b": 0.1}, "R": {"b": 0.5, "c": 0.5, "d": 0}}"#,
+        r#"{"P": {"a": 0.5, "b": 0.5}, "Q": {"a": 0.9, "b": 0.1},
+            "R": {"b": 0.5, "c": 0.5, "d": 0}}"#,
     );
     let verdicts = [0, 1, 2, 3].map(|image| space.verdict(image));
     assert_eq!(verdicts[0], Verdict::Tie(vec![0, 1]));

@@ -111,6 +111,9 @@ test("λ sets the smoothness, and σ the strength but not the direction", async 
   const noise = page.locator("#noise");
   await reads(noise, "Strength", "0.3\\d");
   const direction = await stat(noise, "Direction").textContent();
+  const pictures = () =>
+    noise.locator("canvas").evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
+  const before = await pictures();
   const fits = await noise.getByLabel("Assumed noise σ").evaluate(async (slider) => {
     let fits = 0;
     const post = Worker.prototype.postMessage;
@@ -128,6 +131,8 @@ test("λ sets the smoothness, and σ the strength but not the direction", async 
   assert.equal(fits, 1, "requests wait for the fit under way");
   await reads(noise, "Strength", "0.[56]\\d");
   assert.equal(await stat(noise, "Direction").textContent(), direction);
+  const changed = (await pictures()).map((picture, index) => picture !== before[index]);
+  assert.deepEqual(changed, [true, false], "the prior changes, and the answers do not");
 });
 
 test("a worker that cannot load is reported", async (t) => {

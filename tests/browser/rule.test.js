@@ -121,7 +121,7 @@ test("one's own space is evaluated, or refused with the cause", async (t) => {
   for (const [example, headline] of [
     ["Agree", "The rule chooses S2. Bayes chooses S2."],
     ["Disagree", "The rule chooses S2. Bayes chooses S1."],
-    ["Tie", "The rule ties: bump and dent have equal supports."],
+    ["Tie", "The rule ties: S1 and S2 have equal supports."],
     ["No least", "The rule has no answer: of S2 and S3"],
   ]) {
     await press(lesson, example);

@@ -29,9 +29,10 @@ pub fn lesson(fitter: Fitter) -> Lesson {
         id: "noise",
         title: "What the answers cannot tell",
         text: &[
-            "Slide σ. The prior swells and shrinks, but the predicted answers never move.",
+            "Slide σ. The prior swells and shrinks, but the predicted answers stay put.",
             "A strong prior with much noise acts just like a weak one with little. So we can \
              measure a prior’s direction, but not its strength.",
+            "Nor would it show if two opposite lights were both twice as likely.",
         ],
         pictures: vec![
             plot(move || estimate(fitted.fit.read().as_ref(), None)),

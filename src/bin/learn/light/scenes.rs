@@ -43,7 +43,10 @@ fn scene(shape: Shape, name: &'static str, light: Angle) -> (Memo<Image>, AnyVie
     let view = view! {
         <div class="scene">
             <h3>{name}</h3>
-            <Stage label=format!("{name}, from the side") drawing=move || side_view(shape, light.get())>
+            <Stage
+                label=format!("{name}, from the side")
+                drawing=move || side_view(shape, light.get())
+            >
                 {pin("quiet", "you", EYE + Point::new(0.0, -0.24))}
             </Stage>
             <div class="seen">{disc(image)}</div>

@@ -16,7 +16,10 @@ pub fn gate(spoiler: fn() -> AnyView) -> AnyView {
         view! {
             <section class="gate">
                 <h2>"Measure yourself first"</h2>
-                <p>"What follows gives the effect away, and knowing it can change what you see."</p>
+                <p>
+                    "The next part gives away what the shading experiment measures, and knowing \
+                    it can change what you see."
+                </p>
                 <div class="actions">
                     <a class="button primary" href="./?try=demo">"Do the two-minute run"</a>
                     <button data-action="reveal" on:click=reveal>"Show me anyway"</button>

@@ -31,8 +31,8 @@ pub fn lattice(space: &Space, image: Signal<usize>, pick: Option<Callback<usize>
         let label = view! { {name}<span class="visually-hidden">{state}</span> };
         match pick {
             Some(pick) => {
-                view! { <button class=class style=style on:click=move |_| pick.run(node)>{label}</button> }
-                    .into_any()
+                let pick = move |_| pick.run(node);
+                view! { <button class=class style=style on:click=pick>{label}</button> }.into_any()
             }
             None => view! { <span class=class style=style>{label}</span> }.into_any(),
         }

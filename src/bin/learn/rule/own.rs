@@ -151,7 +151,8 @@ fn table(rows: Vec<Row>) -> Option<AnyView> {
         count => format!("Posteriors of the best {MAX_ROWS} of the {count} that fit"),
     };
     let rows = rows.into_iter().take(MAX_ROWS).map(|Row { name, figures }| {
-        view! { <tr><th scope="row">{name}</th>{figures.map(|text| view! { <td>{text}</td> })}</tr> }
+        let cells = figures.map(|text| view! { <td>{text}</td> });
+        view! { <tr><th scope="row">{name}</th>{cells}</tr> }
     });
     let headings = Row::HEADINGS.map(|heading| view! { <th scope="col">{heading}</th> });
     let view = view! {
