@@ -168,7 +168,8 @@ impl Visit {
     async fn draw_result(&self) {
         let trials = trial_file::write(&self.journal.run());
         let class = self.invitation.class.as_deref().unwrap_or("");
-        show_result(&self.view, &trials, &self.invitation.source, class).await;
+        let secret = self.journal.run().header().secret.clone();
+        show_result(&self.view, &trials, &self.invitation.source, [class, &secret]).await;
     }
 
     fn confirm_deletion(&self, status: Status) -> bool {
@@ -187,7 +188,7 @@ pub async fn example(view: &View) {
     view.button(&actions, "", DOWNLOAD, "download.example");
     view.link_home(&actions);
     let trials = results::load().await.map(|results| results.example_trials()).unwrap_or_default();
-    show_result(view, &trials, Preset::Paper.json(), "").await;
+    show_result(view, &trials, Preset::Paper.json(), ["", ""]).await;
     loop {
         if matches!(inbox::next().await, Signal::Action(action) if action == DOWNLOAD) {
             dom::download("simulated-example.csv", "text/csv", trials.as_bytes());
@@ -195,12 +196,12 @@ pub async fn example(view: &View) {
     }
 }
 
-async fn show_result(view: &View, trials: &str, study: &str, class: &str) {
+async fn show_result(view: &View, trials: &str, study: &str, [class, secret]: [&str; 2]) {
     let holder = view::find("#screen .result");
     holder.set_text_content(None);
     view.say(&holder, "result.working", &[]);
     let shown = match results::load().await {
-        Some(results) => results.show(&holder, trials, study, class).await.is_ok(),
+        Some(results) => results.show(&holder, trials, study, class, secret).await.is_ok(),
         None => false,
     };
     if !shown {

@@ -1,0 +1,90 @@
+//! A fit in the study's words, as sentences and as a plot.
+
+use lightprior::analysis::{Fit, Verdict};
+use lightprior::circular::Angle;
+use lightprior::plot::{PolarLabels, PriorPlot};
+use lightprior::study::Study;
+use lightprior::study::text::Replacements;
+
+/// With fewer trials, the mean vector is measured much less well than the boundary.
+const SHORT_RUN: u32 = 288;
+/// Further than this from straight above counts as from below.
+const BELOW_DEG: f64 = 135.0;
+
+#[derive(Clone)]
+pub struct Wording {
+    pub text: Replacements,
+    /// Whether the result leads with the boundary bias.
+    short: bool,
+}
+
+impl Wording {
+    pub fn new(study: &Study, trials: u32) -> Self {
+        Self { text: study.text.clone(), short: study.adaptive.is_some() || trials < SHORT_RUN }
+    }
+
+    /// The bias that the result leads with, and its interval.
+    fn leading(&self, fit: &Fit) -> (f64, Option<[f64; 2]>) {
+        if self.short {
+            (fit.boundary_bias_deg, fit.boundary_bias_interval_deg)
+        } else {
+            (fit.bias_deg, fit.bias_interval_deg)
+        }
+    }
+
+    /// The result in one sentence.
+    pub fn verdict(&self, fit: &Fit) -> String {
+        let degrees = self.leading(fit).0.round();
+        let key = match fit.verdict {
+            Verdict::TooFewAnswers => "result.too_few",
+            Verdict::OneKey => "result.one_key",
+            Verdict::NoClearDirection => "result.unclear",
+            Verdict::ClearDirection if degrees > 0.0 => "result.left",
+            Verdict::ClearDirection if degrees < 0.0 => "result.right",
+            Verdict::ClearDirection => "result.above",
+        };
+        self.text.fill(key, &[("degrees", &degrees.abs().to_string())])
+    }
+
+    /// How far to trust that sentence.
+    pub fn caveats(&self, fit: &Fit) -> String {
+        let (bias_deg, interval) = self.leading(fit);
+        let clear = fit.verdict == Verdict::ClearDirection;
+        let interval = interval.filter(|_| clear).map(|[right, left]| {
+            self.text.fill("result.interval", &[("from", &self.side(right)), ("to", &self.side(left))])
+        });
+        let short = self.short && fit.verdict.has_estimate();
+        let notes = [(short, "result.short"), (clear && bias_deg.abs() > BELOW_DEG, "result.below")];
+        let notes = notes.into_iter().filter(|(due, _)| *due).map(|(_, key)| self.text.get(key).into());
+        interval.into_iter().chain(notes).collect::<Vec<String>>().join(" ")
+    }
+
+    fn side(&self, bias_deg: f64) -> String {
+        let key = if bias_deg.round() < 0.0 { "result.side_right" } else { "result.side_left" };
+        self.text.fill(key, &[("degrees", &bias_deg.round().abs().to_string())])
+    }
+
+    /// Figure 4, whose arrow points where the sentence says.
+    pub fn plot(&self, fit: &Fit) -> PriorPlot {
+        let text = |key| self.text.get(key).to_owned();
+        let plot = PriorPlot::of_fit(fit);
+        PriorPlot {
+            mean: plot.mean.map(|(_, length)| (Angle::from_bias(self.leading(fit).0), length)),
+            description: format!("{} {}", text("plot.description"), self.verdict(fit)),
+            labels: PolarLabels {
+                up: text("plot.up"),
+                left: text("plot.left"),
+                right: text("plot.right"),
+                down: text("plot.down"),
+                answers: text("plot.answers"),
+                curve: text("plot.curve"),
+                prior: text("plot.prior"),
+                band: text("plot.band"),
+                mean: text(if self.short { "plot.boundary" } else { "plot.mean" }),
+                flat: text("plot.flat"),
+                ..PolarLabels::default()
+            },
+            ..plot
+        }
+    }
+}
