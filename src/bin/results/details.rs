@@ -1,9 +1,10 @@
 //! The statistics that lie one step further in.
 
 use lightprior::analysis::Fit;
-use lightprior::analysis::cohort::{CHECK_SEED, Member};
+use lightprior::analysis::cohort::{Member, Options};
 use lightprior::analysis::job::{Job, Outcome};
 use lightprior::export::words::degrees;
+use lightprior::import::Subject;
 use lightprior::plot::Chart;
 use lightprior::study::text::Replacements;
 use lightprior::web::{dom, figure};
@@ -52,9 +53,11 @@ pub fn cross_validation(parent: &Element, text: &Replacements, paper: &Fit) {
 }
 
 /// Says in `paragraph` whether the model suits the answers, once the worker has simulated that.
-pub async fn checks(paragraph: &Element, text: &Replacements, member: &Member) {
-    let job = Job::Check { tally: member.tally.clone(), seed: CHECK_SEED };
-    if let Ok(Outcome::Checks(checks)) = crate::work(&job).await {
+pub async fn checks(paragraph: &Element, text: &Replacements, subject: Subject) {
+    let job = Job::Assess { subject, options: Options { checks: true, ..Options::default() } };
+    if let Ok(Outcome::Member(member)) = crate::work(&job).await
+        && let Some(checks) = member.checks
+    {
         let key = if checks.suits_model() { "stats.suits" } else { "stats.misfit" };
         paragraph.set_text_content(Some(text.get(key)));
         dom::set(paragraph, "data-suits-model", &checks.suits_model().to_string());

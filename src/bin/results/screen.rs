@@ -97,7 +97,7 @@ pub async fn show(parent: &Element, trials: &str, study: &Study) -> Result<Rc<Sc
             details::cross_validation(&validation, &text, &later.paper.get_or_init(|| paper).fit);
             later.offer_methods(&methods);
         }
-        details::checks(&checks, &text, later.robust.member()).await;
+        details::checks(&checks, &text, roster.subjects[0].clone()).await;
     });
     Ok(screen)
 }
