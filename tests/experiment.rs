@@ -170,7 +170,8 @@ proptest! {
 fn light_from_120_degrees_brightens_a_bumps_upper_left() {
     let renderer = Renderer::new(Geometry::default(), 40.0);
     let light = Angle::from_degrees(120.0);
-    let image = renderer.trial(&Trial { light, position: Position::TopRight, shape: Shape::Convex });
+    let image =
+        renderer.trial(&Trial { light, position: Position::TopRight, shape: Shape::Convex });
     // Centres are 5.6° out on the diagonals, and the cross 0.7° beyond the marked disc's rim.
     let (centre, cross) = (158.0, 238.0);
     let lit = |x, y| grey(&image, x - 30.0, y + 52.0) > grey(&image, x + 30.0, y - 52.0) + 60;

@@ -2,9 +2,9 @@
 //!
 //! A half-finished run must go on in the same order after an upgrade, so a test pins these draws.
 
+use rand::rngs::Xoshiro128PlusPlus as Stream;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use rand::rngs::Xoshiro128PlusPlus as Stream;
 
 use super::{Position, Shape, Trial};
 use crate::circular::Angle;

@@ -185,7 +185,11 @@ struct Members {
 
 impl Members {
     fn of(owner: JsValue) -> Self {
-        Self { keys: Object::keys(owner.unchecked_ref::<Object>()).unchecked_into(), owner, passed: 0 }
+        Self {
+            keys: Object::keys(owner.unchecked_ref::<Object>()).unchecked_into(),
+            owner,
+            passed: 0,
+        }
     }
 
     /// Moves to the next member, and says whether there is one.
@@ -210,7 +214,10 @@ impl Members {
 impl<'de> de::SeqAccess<'de> for Members {
     type Error = Error;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
         self.advance().then(|| seed.deserialize(self.value())).transpose()
     }
 }
@@ -218,7 +225,10 @@ impl<'de> de::SeqAccess<'de> for Members {
 impl<'de> de::MapAccess<'de> for Members {
     type Error = Error;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
         self.advance().then(|| seed.deserialize(StrDeserializer::new(&self.key()))).transpose()
     }
 

@@ -16,14 +16,19 @@ pub use self::browser::{Error, from_str};
 /// Compact JSON, with each float written by [`decimal`].
 pub fn to_string(value: &impl Serialize) -> String {
     let mut bytes = Vec::new();
-    let written = value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Decimals));
+    let written =
+        value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Decimals));
     written.ok().and_then(|()| String::from_utf8(bytes).ok()).expect("plain data is valid JSON")
 }
 
 struct Decimals;
 
 impl serde_json::ser::Formatter for Decimals {
-    fn write_f64<W: std::io::Write + ?Sized>(&mut self, to: &mut W, value: f64) -> std::io::Result<()> {
+    fn write_f64<W: std::io::Write + ?Sized>(
+        &mut self,
+        to: &mut W,
+        value: f64,
+    ) -> std::io::Result<()> {
         to.write_all(decimal(value).as_bytes())
     }
 }

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use crate::json::decimal;
 use super::error::{Checked, require, within};
 use crate::circular::Angle;
+use crate::json::decimal;
 
 /// The size and shading of the stimulus. Sizes are in degrees of visual angle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use crate::json::decimal;
 use super::error::{Checked, label, require, within};
 use super::text::Replacements;
 use super::{Completion, Delivery, FORMAT_VERSION, Geometry, Keys, Study};
+use crate::json::decimal;
 
 /// The study file. Every key is optional, and the default is the paper's design.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -183,6 +183,8 @@ impl Settings {
         self.keys.validate()?;
         self.conditions.iter().try_for_each(|condition| label("conditions", condition))?;
         self.participant_parameter.iter().try_for_each(|p| label("participant_parameter", p))?;
+        let consent = self.consent.as_deref().unwrap_or("-");
+        require(!consent.trim_ascii().is_empty(), "consent", "some text, or left out", consent)?;
         label("language", &self.language)?;
         self.delivery.iter().try_for_each(Delivery::validate)?;
         let codes = self.completion.len() as u32;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use js_sys::{Function, JSON, Promise, Reflect};
 use lightprior::experiment::{Event, Parcel};
-use lightprior::records::trial_file;
 use lightprior::json::decimal;
+use lightprior::records::trial_file;
 use lightprior::study::{Delivery, Route};
 use lightprior::web::dom;
 use serde::Serialize;
@@ -196,11 +196,7 @@ impl Courier {
     }
 }
 
-fn json_request(
-    method: &str,
-    body: String,
-    secret: Option<&str>,
-) -> RequestInit {
+fn json_request(method: &str, body: String, secret: Option<&str>) -> RequestInit {
     let headers = Headers::new().unwrap_throw();
     headers.set("Content-Type", "application/json").ok();
     if let Some(secret) = secret {

@@ -1,8 +1,8 @@
 //! The screen after a stop, a session or the whole study: the result, the receipt and the way on.
 
 use lightprior::experiment::{Event, Step};
-use lightprior::records::trial_file;
 use lightprior::json::decimal;
+use lightprior::records::trial_file;
 use lightprior::study::{Completion, Preset, text};
 use lightprior::web::dom;
 use web_sys::Element;

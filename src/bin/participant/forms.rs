@@ -3,7 +3,7 @@
 use lightprior::circular::Angle;
 use lightprior::experiment::Event;
 use lightprior::json::decimal;
-use lightprior::study::{Question};
+use lightprior::study::Question;
 use lightprior::web::dom;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};

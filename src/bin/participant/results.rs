@@ -26,7 +26,9 @@ extern "C" {
         parent: &Element,
         trials: &str,
         study: &str,
-        class: &str, secret: &str) -> Promise;
+        class: &str,
+        secret: &str,
+    ) -> Promise;
 
     #[wasm_bindgen(method)]
     pub fn example_trials(this: &Results) -> String;

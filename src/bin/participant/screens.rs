@@ -2,7 +2,7 @@
 
 use lightprior::experiment::{Event, Input, KeyCheck, Shape, Step};
 use lightprior::json::decimal;
-use lightprior::study::{Route};
+use lightprior::study::Route;
 use lightprior::web::dom;
 use web_sys::Element;
 

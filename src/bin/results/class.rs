@@ -15,7 +15,8 @@ const REFRESHES: u32 = 360;
 
 pub fn show(screen: &Screen, study: &Study, class: String, secret: String) {
     // Any number that differs between runs will do, to tell equal results apart.
-    let salt = secret.bytes().fold(0_u32, |sum, letter| sum.wrapping_mul(31).wrapping_add(letter.into()));
+    let salt =
+        secret.bytes().fold(0_u32, |sum, letter| sum.wrapping_mul(31).wrapping_add(letter.into()));
     let code = ResultCode::of(screen.fit(), salt);
     let panel = dom::append(&screen.aside, "div", "panel", "");
     if !class.is_empty() {
@@ -23,14 +24,30 @@ pub fn show(screen: &Screen, study: &Study, class: String, secret: String) {
         let failed = study.text.get("result.class_failed").to_owned();
         wasm_bindgen_futures::spawn_local(follow(standing, class, secret, code, failed));
     }
-    let line = dom::append(&panel, "p", "", &study.text.fill("result.code", &[("code", &code.to_string())]));
+    let line = dom::append(
+        &panel,
+        "p",
+        "",
+        &study.text.fill("result.code", &[("code", &code.to_string())]),
+    );
     dom::set(&line, "data-result-code", &code.to_string());
-    let link = dom::append(&dom::append(&screen.aside, "p", "", ""), "a", "", study.text.get("result.learn"));
+    let link = dom::append(
+        &dom::append(&screen.aside, "p", "", ""),
+        "a",
+        "",
+        study.text.get("result.learn"),
+    );
     dom::set(&link, "href", "learn.html");
 }
 
 /// Sends the result, which counts once however often it is sent.
-async fn follow(standing: Element, class: String, secret: String, code: ResultCode, failed: String) {
+async fn follow(
+    standing: Element,
+    class: String,
+    secret: String,
+    code: ResultCode,
+    failed: String,
+) {
     for _ in 0..REFRESHES {
         match class_api::submit(&class, &secret, code).await {
             Ok(now) => {

@@ -5,7 +5,7 @@ use lightprior::analysis::cohort::{Member, Options};
 use lightprior::analysis::job::{Job, Outcome};
 use lightprior::export::words::degrees;
 use lightprior::import::Subject;
-use lightprior::plot::Chart;
+use lightprior::plot::{Axis, Chart};
 use lightprior::study::text::Replacements;
 use lightprior::web::{dom, figure};
 use web_sys::Element;
@@ -46,8 +46,8 @@ pub fn numbers(list: &Element, text: &Replacements, fit: &Fit, member: &Member) 
 pub fn cross_validation(parent: &Element, text: &Replacements, paper: &Fit) {
     let mut chart = Chart::cross_validation(paper);
     chart.description = text.get("stats.validation").into();
-    chart.x.label = text.get("stats.lambda").into();
-    chart.y.label = text.get("stats.loss").into();
+    chart.x = Axis::new(text.get("stats.lambda")).log();
+    chart.y = Axis::new(text.get("stats.loss"));
     dom::append(parent, "p", "", &chart.description);
     figure::show(&dom::append(parent, "figure", "", ""), chart);
 }

@@ -59,7 +59,8 @@ pub async fn suggest(
     seed: u32,
 ) -> Result<Vec<f64>, JsError> {
     let study = Study::from_json(&study)?;
-    let responses = convex.iter().map(|&said| if said == 1 { Shape::Convex } else { Shape::Concave });
+    let responses =
+        convex.iter().map(|&said| if said == 1 { Shape::Convex } else { Shape::Concave });
     let tally = angles_deg.into_iter().map(Angle::from_degrees).zip(responses).collect();
     let target_deg = study.adaptive.and_then(|adaptive| adaptive.target_deg);
     match work(&Job::Suggest { tally, angles: study.angles, target_deg, seed }).await? {

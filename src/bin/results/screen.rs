@@ -6,13 +6,13 @@ use std::rc::Rc;
 use lightprior::analysis::cohort::{Cohort, Member, Options};
 use lightprior::analysis::job::{Job, Outcome};
 use lightprior::analysis::{Fit, Method};
+use lightprior::export;
 use lightprior::import::{self, Roster};
 use lightprior::plot::{COLUMN, PriorPlot};
 use lightprior::records::trial_file;
 use lightprior::study::Study;
 use lightprior::web::dom;
 use lightprior::web::figure::{self, Canvas};
-use lightprior::export;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
@@ -84,7 +84,8 @@ pub async fn show(parent: &Element, trials: &str, study: &Study) -> Result<Rc<Sc
     let (checks, validation) = (dom::append(&more, "p", "", ""), dom::append(&more, "div", "", ""));
 
     let (paper, shown) = (OnceCell::new(), Cell::new(Shown::Robust));
-    let screen = Rc::new(Screen { wording, robust, paper, shown, canvas, verdict, caveats, numbers, aside });
+    let screen =
+        Rc::new(Screen { wording, robust, paper, shown, canvas, verdict, caveats, numbers, aside });
     screen.draw();
     screen.offer_downloads(parent);
 
@@ -129,7 +130,8 @@ impl Screen {
         self.verdict.set_text_content(Some(&self.wording.verdict(fit)));
         self.caveats.set_text_content(Some(&self.wording.caveats(fit)));
         dom::set(&self.verdict, "data-verdict", fit.verdict.name());
-        let biases = [("data-bias-deg", fit.bias_deg), ("data-boundary-bias-deg", fit.boundary_bias_deg)];
+        let biases =
+            [("data-bias-deg", fit.bias_deg), ("data-boundary-bias-deg", fit.boundary_bias_deg)];
         for (attribute, degrees) in biases {
             let value = fit.verdict.has_estimate().then(|| degrees.to_string());
             dom::set(&self.verdict, attribute, &value.unwrap_or_default());
@@ -141,7 +143,9 @@ impl Screen {
         let text = &self.wording.text;
         let group = dom::append(parent, "fieldset", "", "");
         dom::append(&group, "legend", "", text.get("stats.method"));
-        for (shown, name) in [(Shown::Robust, "robust"), (Shown::Paper, "paper"), (Shown::Both, "both")] {
+        for (shown, name) in
+            [(Shown::Robust, "robust"), (Shown::Paper, "paper"), (Shown::Both, "both")]
+        {
             let label = dom::append(&group, "label", "", "");
             let radio = dom::append(&label, "input", "", "");
             dom::append(&label, "span", "", text.get(&format!("stats.{name}")));
@@ -171,7 +175,8 @@ impl Screen {
         let stem = trial_file::file_stem(&[&member.study, &member.participant, "prior"]);
         let row = dom::append(parent, "div", "actions", "");
         for (kind, extension, save) in downloads {
-            let button = dom::append(&row, "button", "", self.wording.text.get(&format!("download.{kind}")));
+            let button =
+                dom::append(&row, "button", "", self.wording.text.get(&format!("download.{kind}")));
             dom::set(&button, "data-action", &format!("download-{kind}"));
             let (screen, name) = (Rc::clone(self), format!("{stem}.{extension}"));
             dom::listen(&button, "click", move |_| save(&screen, &name));

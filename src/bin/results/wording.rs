@@ -51,11 +51,14 @@ impl Wording {
         let (bias_deg, interval) = self.leading(fit);
         let clear = fit.verdict == Verdict::ClearDirection;
         let interval = interval.filter(|_| clear).map(|[right, left]| {
-            self.text.fill("result.interval", &[("from", &self.side(right)), ("to", &self.side(left))])
+            self.text
+                .fill("result.interval", &[("from", &self.side(right)), ("to", &self.side(left))])
         });
         let short = self.short && fit.verdict.has_estimate();
-        let notes = [(short, "result.short"), (clear && bias_deg.abs() > BELOW_DEG, "result.below")];
-        let notes = notes.into_iter().filter(|(due, _)| *due).map(|(_, key)| self.text.get(key).into());
+        let notes =
+            [(short, "result.short"), (clear && bias_deg.abs() > BELOW_DEG, "result.below")];
+        let notes =
+            notes.into_iter().filter(|(due, _)| *due).map(|(_, key)| self.text.get(key).into());
         interval.into_iter().chain(notes).collect::<Vec<String>>().join(" ")
     }
 

@@ -1,0 +1,41 @@
+# Publishes the site. In the repository's settings, set Pages → Source to "GitHub Actions".
+name: Publish the site
+
+on:
+  push:
+    branches: [main]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+  pages: write
+  id-token: write
+
+concurrency:
+  group: pages
+
+jobs:
+  publish:
+    runs-on: ubuntu-latest
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/lightprior
+            ~/.cargo/bin/trunk
+            ~/.cargo/bin/wasm-*
+            ~/.cargo/registry
+            target
+          key: site-${{ hashFiles('Cargo.lock', 'scripts/setup') }}
+      - run: rustup update stable
+      - run: scripts/setup
+      - run: trunk build --release --locked
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: dist
+      - id: deploy
+        uses: actions/deploy-pages@v4
