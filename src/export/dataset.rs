@@ -7,9 +7,9 @@ use super::tables::{fact, fact_title, flag, number, optional};
 use super::{FORMAT_VERSION, File};
 use crate::analysis::cohort::Cohort;
 use crate::import::{self, Content, Key, Part, Row, Subject, Table, cell};
+use crate::json::decimal;
 use crate::records::trial_file::COLUMNS;
 use crate::records::{Cell, TableWriter, unguarded};
-use crate::json::decimal;
 
 /// Columns of the trial file in which a comma is part of a name, and never a decimal mark.
 const NAMES: [&str; 3] = ["study", "participant", "condition"];

@@ -3,9 +3,7 @@
 use super::words;
 use crate::analysis::Group;
 use crate::analysis::cohort::{Cohort, Contrast, Member};
-use crate::plot::{
-    BiasPlot, COLUMN, Chart, Figure, PAGE, PriorGrid, PriorPlot, Sample, Sketch, Text,
-};
+use crate::plot::{BiasPlot, COLUMN, Chart, Figure, Noted, PAGE, PriorGrid, PriorPlot, Sample};
 use crate::records::trial_file::file_stem;
 
 /// The most observers who get a polar plot. The tables and the group's figures hold everybody.
@@ -28,17 +26,12 @@ pub fn all(cohort: &Cohort) -> impl Iterator<Item = Drawn> + Send {
 
 /// One observer's polar plot, under their label.
 pub fn member_plot(cohort: &Cohort, member: &Member) -> PriorPlot {
-    let mut plot = match member.estimate() {
-        Some(fit) => PriorPlot::of_fit(fit),
-        None => PriorPlot::of_answers(&member.tally),
-    };
-    plot.title.clone_from(&member.id);
-    if let [label, _] = cohort.answer_labels()
-        && label != "convex"
-    {
-        plot.labels.answers = format!("“{label}” answers");
+    let plot =
+        member.estimate().map_or_else(|| PriorPlot::of_answers(&member.tally), PriorPlot::of_fit);
+    match cohort.answer_labels() {
+        ["convex", _] => plot.titled(&member.id),
+        [label, _] => plot.titled(&member.id).answer_named(label),
     }
-    plot
 }
 
 /// The figures that show the main result: the group's, or those of a lone observer.
@@ -46,8 +39,8 @@ pub fn overview(cohort: &Cohort, group: Option<&Group>) -> Vec<Drawn> {
     if let [member] = &cohort.members[..] {
         let validated = member.estimate().filter(|fit| !fit.cross_validation.is_empty());
         let curve = validated.map(Chart::cross_validation);
-        let curve = curve.map(|chart| draw(cohort, "cross-validation", &chart, COLUMN));
-        let prior = draw(cohort, "prior", &member_plot(cohort, member), COLUMN);
+        let curve = curve.map(|chart| draw(cohort, "cross-validation", chart, COLUMN));
+        let prior = draw(cohort, "prior", member_plot(cohort, member), COLUMN);
         return [prior].into_iter().chain(curve).collect();
     }
     let Some(group) = group else { return Vec::new() };
@@ -55,7 +48,7 @@ pub fn overview(cohort: &Cohort, group: Option<&Group>) -> Vec<Drawn> {
     let everybody = Sample { label: "", fits: fits.collect() };
     let mean = PriorPlot::of_group(group, everybody.fits.iter().map(|&(_, fit)| fit));
     let biases = BiasPlot::of_samples(&[everybody]);
-    vec![draw(cohort, "group-prior", &mean, COLUMN), draw(cohort, "biases", &biases, COLUMN)]
+    vec![draw(cohort, "group-prior", mean, COLUMN), draw(cohort, "biases", biases, COLUMN)]
 }
 
 /// The biases at each level of a comparison.
@@ -63,53 +56,36 @@ pub fn comparison(cohort: &Cohort, index: usize, contrast: &Contrast) -> Drawn {
     let levels = cohort.divide(&contrast.factor).into_iter().flat_map(|division| division.levels);
     let samples: Vec<Sample> = levels.map(|(label, fits)| Sample { label, fits }).collect();
     let name = format!("comparison-{}-{}", index + 1, file_stem(&[&contrast.factor]));
-    draw(cohort, &name, &BiasPlot::of_samples(&samples), COLUMN)
+    draw(cohort, &name, BiasPlot::of_samples(&samples), COLUMN)
 }
 
 /// The included observers' polar plots, a page at a time, all on one scale.
 pub fn grid(cohort: &Cohort) -> impl Iterator<Item = Drawn> + Send {
     let members = cohort.included().filter(|_| cohort.members.len() > 1).take(PLOTTED_OBSERVERS);
     let plots: Vec<PriorPlot> = members.map(|member| member_plot(cohort, member)).collect();
-    let scale = plots.iter().map(PriorPlot::peak).reduce(f64::max);
+    let scale = Some(PriorGrid::peak(&plots));
     let pages: Vec<Vec<PriorPlot>> = plots.chunks(PLOTS_ON_A_PAGE).map(Vec::from).collect();
     pages.into_iter().zip(1..).map(move |(plots, page)| {
         let grid = PriorGrid { plots, scale, ..PriorGrid::default() };
-        draw(cohort, &format!("priors-{page:02}"), &grid, PAGE)
+        draw(cohort, &format!("priors-{page:02}"), grid, PAGE)
     })
 }
 
-fn draw(cohort: &Cohort, name: &str, figure: &dyn Figure, width: f64) -> Drawn {
-    Drawn { name: name.into(), svg: Footnoted { figure, cohort }.svg(width) }
-}
-
-struct Footnoted<'a> {
-    figure: &'a dyn Figure,
-    cohort: &'a Cohort,
-}
-
-impl Footnoted<'_> {
-    fn simulated(&self) -> &'static str {
-        if self.cohort.simulated() { "Simulated data. " } else { "" }
+/// `figure`, saying on its face whether the data are simulated and how many are excluded, and in
+/// its description who they are.
+pub fn noted(cohort: &Cohort, figure: impl Figure + 'static) -> Noted {
+    let simulated = if cohort.simulated() { "Simulated data. " } else { "" };
+    let excluded = match cohort.excluded().count() {
+        0 => String::new(),
+        some => format!("{some} of {} observers excluded.", cohort.members.len()),
+    };
+    Noted {
+        figure: Box::new(figure),
+        note: format!("{simulated}{excluded}").trim_end().into(),
+        detail: format!("{simulated}{}", words::exclusions(cohort)),
     }
 }
 
-impl Figure for Footnoted<'_> {
-    fn description(&self) -> String {
-        let exclusions = words::exclusions(self.cohort);
-        format!("{}{} {exclusions}", self.simulated(), self.figure.description())
-    }
-
-    fn sketch(&self, width: f64) -> Sketch {
-        let mut note = String::from(self.simulated());
-        if let excluded @ 1.. = self.cohort.excluded().count() {
-            note += &format!("{excluded} of {} observers excluded.", self.cohort.members.len());
-        }
-        let mut sketch = self.figure.sketch(width);
-        if !note.is_empty() {
-            let mut foot = Sketch::new(width, 20.0);
-            foot.text((width / 2.0, 9.0), Text::small(note.trim_end()));
-            sketch.append(foot);
-        }
-        sketch
-    }
+fn draw(cohort: &Cohort, name: &str, figure: impl Figure + 'static, width: f64) -> Drawn {
+    Drawn { name: name.into(), svg: noted(cohort, figure).svg(width) }
 }

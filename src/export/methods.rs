@@ -127,7 +127,8 @@ fn inference(cohort: &Cohort) -> Option<String> {
         );
     }
     sentences.extend(cohort.contrasts().iter().map(|contrast| {
-        format!("Biases were compared by {} ({}).", contrast.factor, contrast.comparison.test.name)
+        let test = if contrast.paired { "a paired t-test" } else { "the Watson–Williams test" };
+        format!("Biases were compared by {}, with {test}.", contrast.factor)
     }));
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }

@@ -15,7 +15,7 @@ pub mod words;
 
 pub use archive::Archive;
 pub use dataset::Dataset;
-pub use figures::{PLOTTED_OBSERVERS, member_plot};
+pub use figures::{PLOTTED_OBSERVERS, member_plot, noted};
 pub use json::{fit_json, fit_json_of};
 pub use methods::methods;
 pub use report::report_html;
@@ -28,6 +28,17 @@ pub const FORMAT_VERSION: u32 = 1;
 /// Pixels in a PNG for each pixel of its SVG: 384 to the inch.
 pub const PNG_SCALE: f64 = 4.0;
 const SOFTWARE: &str = concat!("lightprior ", env!("CARGO_PKG_VERSION"));
+
+type Write = fn(&Cohort) -> String;
+
+/// The files at the top of every export, and what writes each.
+pub const DOCUMENTS: [(&str, Write); 5] = [
+    ("fit.json", fit_json),
+    ("observers.csv", observers_csv),
+    ("priors.csv", priors_csv),
+    ("rows.csv", rows_csv),
+    ("report.html", report_html),
+];
 
 /// An exported file.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -51,15 +62,7 @@ impl File {
 
 /// Every exported file but those of the [`Dataset`]. Each is made only when its turn comes.
 pub fn files(cohort: &Cohort) -> impl Iterator<Item = File> + Send {
-    type Write = fn(&Cohort) -> String;
-    let documents: [(&str, Write); 5] = [
-        ("fit.json", fit_json),
-        ("observers.csv", observers_csv),
-        ("priors.csv", priors_csv),
-        ("rows.csv", rows_csv),
-        ("report.html", report_html),
-    ];
-    let documents = documents.into_iter().map(|(path, write)| File::new(path, write(cohort)));
+    let documents = DOCUMENTS.into_iter().map(|(path, write)| File::new(path, write(cohort)));
     let mapping = cohort.mapping.iter().map(|mapping| File::new("mapping.json", mapping.to_json()));
     let figures = figures::all(cohort)
         .map(|figure| File::new(format!("figures/{}.svg", figure.name), figure.svg));

@@ -1,6 +1,6 @@
 //! Results as phrases, shared by the report, the dataset and the command line.
 
-use crate::analysis::cohort::{Cohort, Contrast, Member};
+use crate::analysis::cohort::{Cohort, Contrast, Level, Member};
 use crate::analysis::{Group, Verdict};
 use crate::circular::Angle;
 use crate::import::{Account, LeftOut};
@@ -135,15 +135,27 @@ pub fn group(group: &Group) -> Vec<String> {
 }
 
 /// A comparison's result, a sentence each.
-pub fn contrast(Contrast { paired, levels, comparison, .. }: &Contrast) -> Vec<String> {
+pub fn contrast(Contrast { factor, paired, levels, comparison }: &Contrast) -> Vec<String> {
+    let name = |level: &Level| match level.name.parse::<f64>() {
+        Ok(_) => format!("{factor} {}", level.name),
+        Err(_) => level.name.clone(),
+    };
     let each = levels.iter().map(|level| {
         let Group { observers, bias_deg, bias_interval_deg, .. } = level.group;
-        format!("{} (n = {observers}): {}.", level.name, with_interval(bias_deg, bias_interval_deg))
+        format!(
+            "{} (n = {observers}): {}.",
+            name(level),
+            with_interval(bias_deg, bias_interval_deg)
+        )
     });
     let mut sentences: Vec<String> = each.collect();
     if let (Some(difference), [first, second]) = (comparison.difference_deg, &levels[..]) {
         let difference = with_interval(difference, comparison.difference_interval_deg);
-        sentences.push(format!("Difference, {} minus {}: {difference}.", second.name, first.name));
+        sentences.push(format!(
+            "Difference, {} minus {}: {difference}.",
+            name(second),
+            name(first)
+        ));
     }
     let design = if *paired { "Within people" } else { "Between groups" };
     sentences.push(format!("{design}: {}.", comparison.test));

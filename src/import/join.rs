@@ -47,6 +47,7 @@ pub fn join(sources: &[Source]) -> Roster {
         roster.add_person(participant, settings);
     }
     roster.settle_ids();
+    roster.note_near_misses();
     roster
 }
 
@@ -186,6 +187,17 @@ impl Roster {
             }
         }
         parts
+    }
+
+    /// Points out identifiers that someone may have typed in two ways.
+    fn note_near_misses(&mut self) {
+        let mut spellings = HashMap::new();
+        for Subject { participant, .. } in &self.subjects {
+            let earlier = spellings.insert(participant.to_lowercase(), participant);
+            self.notices.extend(earlier.filter(|&other| other != participant).map(|other| {
+                format!("{other} and {participant} differ only in letter case, and are taken for two people.")
+            }));
+        }
     }
 
     /// Numbers the ids that are still alike, as when two tables have one name.

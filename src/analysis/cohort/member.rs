@@ -9,7 +9,7 @@ use crate::records::Tally;
 /// this size.
 pub const CHECKED_BY_DEFAULT: usize = 20;
 /// The checks are seeded alike every time, so that a result can be repeated.
-const CHECK_SEED: u32 = 1;
+pub const CHECK_SEED: u32 = 1;
 
 /// How to assess each observer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

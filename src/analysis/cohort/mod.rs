@@ -17,7 +17,7 @@ mod quality;
 use std::collections::BTreeMap;
 
 pub use contrast::{Contrast, ContrastError, Division, Level, SESSION};
-pub use member::{CHECKED_BY_DEFAULT, Member, Options, SessionFit, assess};
+pub use member::{CHECK_SEED, CHECKED_BY_DEFAULT, Member, Options, SessionFit, assess};
 pub use quality::{FAST_MS, Flag, Quality};
 use serde::{Deserialize, Serialize};
 

@@ -12,6 +12,9 @@ use crate::records::{Count, unguarded};
 /// No design turns this often, so a larger angle is a date, a time or the wrong column.
 const MAX_WRITTEN_ANGLE: f64 = 3600.0;
 
+/// How a spreadsheet's last row starts, where it would otherwise pass for a participant's counts.
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
+
 /// What a row holds.
 pub enum Content {
     /// One answer. Outside our trial file its number is 0.
@@ -156,6 +159,9 @@ impl<'a> Row<'a> {
         let at = self.layout.answer;
         if [at, trials].into_iter().all(|at| cell::is_missing(self.value(at))) {
             return Ok(Content::LeftOut("no answer".into()));
+        }
+        if TOTALS.iter().any(|total| cell::same_name(total, self.value(0))) {
+            return Ok(Content::LeftOut("a row of totals".into()));
         }
         self.require_participant()?;
         let angle = self.angle()?;

@@ -12,7 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::out;
 
 pub struct Input {
-    path: PathBuf,
+    pub path: PathBuf,
     /// Its path from the folder that holds all the arguments. The lab page names a dropped file
     /// alike, and an export then gives away nothing about this computer.
     pub name: String,

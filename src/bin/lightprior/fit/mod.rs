@@ -78,7 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let roster = import::join(&sources);
     drop(sources);
     summary::warn(&roster);
-    ensure!(!roster.subjects.is_empty(), "found no answers to fit");
+    ensure!(!roster.subjects.is_empty(), "found no answers to fit{}", summary::cause(&roster));
 
     let checks = args.checks || !args.no_checks && roster.subjects.len() <= CHECKED_BY_DEFAULT;
     let options = Options { fit, checks };

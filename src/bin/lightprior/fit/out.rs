@@ -30,6 +30,7 @@ pub fn write(
     subjects: Vec<Subject>,
     inputs: &[Input],
 ) -> anyhow::Result<()> {
+    refuse_to_overwrite(folder, cohort, inputs)?;
     for path in earlier_export(folder) {
         fs::remove_file(&path).with_context(|| format!("cannot replace {}", path.display()))?;
     }
@@ -47,6 +48,21 @@ pub fn write(
     }
     save(folder, MANIFEST, written.join("\n").as_bytes())?;
     eprintln!("Wrote {} files. Start with {}", written.len(), folder.join("report.html").display());
+    Ok(())
+}
+
+/// Someone's only copy of their answers may lie in `folder`, under a name that we use.
+fn refuse_to_overwrite(folder: &Path, cohort: &Cohort, inputs: &[Input]) -> anyhow::Result<()> {
+    let Ok(folder) = folder.canonicalize() else { return Ok(()) };
+    let with_answers = cohort.accounts.iter().filter(|account| account.rows > 0);
+    let with_answers: HashSet<&str> = with_answers.map(|account| account.name.as_str()).collect();
+    for input in inputs.iter().filter(|input| with_answers.contains(input.name.as_str())) {
+        let path = input.path.canonicalize().unwrap_or_default();
+        let at_risk = path.strip_prefix(&folder).is_ok_and(|path| {
+            path.starts_with("dataset") || export::DOCUMENTS.iter().any(|(name, _)| path == *name)
+        });
+        ensure!(!at_risk, "the export would overwrite {}; choose another folder", input.name);
+    }
     Ok(())
 }
 

@@ -2,13 +2,16 @@
 
 use lightprior::analysis::cohort::Cohort;
 use lightprior::export::words;
-use lightprior::import::Roster;
+use lightprior::import::{Account, Roster};
 
 /// Skipped files past this many are only counted.
 const LISTED_SKIPS: usize = 10;
 
 /// Says what was not read, and what was joined in a way that the user may not expect.
 pub fn warn(roster: &Roster) {
+    if roster.subjects.is_empty() && !cause(roster).is_empty() {
+        return;
+    }
     let errors = roster.accounts.iter().filter_map(|a| Some((&a.name, a.error.as_ref()?)));
     let (skipped, failed): (Vec<_>, Vec<_>) = errors.partition(|(_, e)| e.problem.is_unrelated());
     let skips = skipped.iter().take(LISTED_SKIPS);
@@ -25,6 +28,16 @@ pub fn warn(roster: &Roster) {
     );
     lines.extend(roster.notices.iter().map(|notice| format!("note: {notice}")));
     lines.iter().for_each(|line| eprintln!("{}", printable(line)));
+}
+
+/// Why a lone file gave no answers. With more files, [`warn`] has said it for each.
+pub fn cause(roster: &Roster) -> String {
+    match &roster.accounts[..] {
+        [] => ": there are no files".into(),
+        [Account { name, error: Some(error), .. }] => printable(&format!(" in {name}: {error}")),
+        [Account { name, rows: 0, .. }] => printable(&format!(" in {name}: it has only a header")),
+        _ => String::new(),
+    }
 }
 
 pub fn text(cohort: &Cohort) -> String {
