@@ -13,7 +13,10 @@ import { startServer } from "./support/server.js";
 import { root } from "./support/site.js";
 import { brief, browser, prepare, reaches, savedRows } from "./support/study.js";
 
-const prolific = (code) => ({ code, url: `https://app.prolific.com/submissions/complete?cc=${code}` });
+const prolific = (code) => ({
+  code,
+  url: `https://app.prolific.com/submissions/complete?cc=${code}`,
+});
 const twoSessions = { ...brief, sessions: 2, completion: [prolific("ONE"), prolific("TWO")] };
 const datapipe = { to: "datapipe", experiment_id: "exp1" };
 
@@ -51,7 +54,10 @@ function assertExactlyOnce(files, given) {
 /** Does both sessions of `twoSessions` with a reload in each, and returns to Prolific. */
 async function bothSessions(page, link) {
   const given = [];
-  for (const [session, code] of [[1, "ONE"], [2, "TWO"]]) {
+  for (const [session, code] of [
+    [1, "ONE"],
+    [2, "TWO"],
+  ]) {
     await page.goto(link(`PROLIFIC_PID=p1&session=${session}`));
     given.push(...(await play(page, { trials: 2 })));
     await page.reload();
@@ -121,19 +127,26 @@ test("JATOS", async (t) => {
   const directory = join(root, "dist");
   const study = JSON.stringify({ ...twoSessions, delivery: { to: "jatos" } });
   const head = `<script type="application/json" id="study">${study}</script><script src="jatos.js"></script>`;
-  const html = (await readFile(join(directory, "index.html"), "utf8")).replace("<title>", `${head}<title>`);
+  const html = (await readFile(join(directory, "index.html"), "utf8")).replace(
+    "<title>",
+    `${head}<title>`,
+  );
   const jatos = await serveJatos({ directory, page: html });
   t.after(jatos.close);
   jatos.faults.push("drop", "500", "lost", "500", "500", "drop", "500", "lost");
   jatos.endFaults.push("500");
   const page = await newPage(t, browser);
   const given = await bothSessions(page, (query) => `${jatos.url}?${query}`);
-  assert.deepEqual(jatos.results().map((result) => result.ended), [true, true]);
+  assert.deepEqual(
+    jatos.results().map((result) => result.ended),
+    [true, true],
+  );
   assertExactlyOnce(jatos.data(), given);
 });
 
 test("while delivery is down there is the file and the code, but no redirect", async (t) => {
-  const url = "https://school.sona-systems.com/webstudy_credit.aspx?experiment_id=1&survey_code={participant}";
+  const url =
+    "https://school.sona-systems.com/webstudy_credit.aspx?experiment_id=1&survey_code={participant}";
   const study = { ...brief, delivery: datapipe, completion: [{ code: "C1", url }] };
   const { page, link } = await prepare(t, study, phone);
   const pipe = await standInForDataPipe(page, "exp1");

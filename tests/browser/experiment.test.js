@@ -69,7 +69,9 @@ test("1152 trials read from pixels, with reloads, recover a 25° leftward bias",
 
   await page.click("summary");
   await page.check('input[value="paper"]');
-  const [saved] = JSON.parse((await download(page, '[data-action="download-fit"]')).bytes).observers;
+  const [saved] = JSON.parse(
+    (await download(page, '[data-action="download-fit"]')).bytes,
+  ).observers;
   const [native] = fit("--method", "paper").observers;
   assert(Math.abs(saved.lambda - native.lambda) < 1e-6);
   assert(Math.abs(saved.objective - native.objective) < 1e-6);
@@ -119,7 +121,11 @@ test("the demo goes from the welcome page to a plot, and homes in on the boundar
 });
 
 test("an adaptive session ends at its target precision", async (t) => {
-  const { page } = await open(t, { ...brief, angles: 36, adaptive: { trials: 720, target_deg: 15 } });
+  const { page } = await open(t, {
+    ...brief,
+    angles: 36,
+    adaptive: { trials: 720, target_deg: 15 },
+  });
   await play(page, { sees: observer({ kappa: 1.2 }) });
   const { length } = await savedRows(page);
   assert(length < 300 && length % 8 === 0, `${length} trials`);
@@ -180,7 +186,10 @@ test("the plot is sharp, described and downloadable, and an example primes later
   await page.click('[data-action="stop"]');
   await page.click('[data-action="partial-result"]');
   await page.waitForSelector('[data-verdict="too_few_answers"]');
-  assert.deepEqual((await savedRows(page)).map((row) => row.primed), ["1"]);
+  assert.deepEqual(
+    (await savedRows(page)).map((row) => row.primed),
+    ["1"],
+  );
 });
 
 test("one key throughout gets an explanation, not a direction", async (t) => {

@@ -21,7 +21,12 @@ test("declined consent stores and sends nothing", async (t) => {
 });
 
 test("replies, calibration by touch, condition and Prolific's identifiers reach the file", async (t) => {
-  const study = { ...brief, questions: ["age", "handedness"], calibrate: true, conditions: ["a", "b"] };
+  const study = {
+    ...brief,
+    questions: ["age", "handedness"],
+    calibrate: true,
+    conditions: ["a", "b"],
+  };
   const { page, link } = await prepare(t, study, phone);
   await page.goto(link("PROLIFIC_PID=5f1&STUDY_ID=st&SESSION_ID=se&condition=b"));
   await page.fill('[name="age"]', "340");
@@ -76,7 +81,10 @@ test("session two starts on another device with the same keys, and shows its own
       assert.equal(await nextScreen(page), session === 1 ? "session-end" : "results");
       assert.equal(await page.locator("[data-bias-deg]").count(), session - 1);
       const file = await savedRows(page);
-      assert.deepEqual(file.map((row) => row.response === "convex"), given.map((g) => g.convex));
+      assert.deepEqual(
+        file.map((row) => row.response === "convex"),
+        given.map((g) => g.convex),
+      );
       assert(file.every((row) => row.session === String(session)));
       files.push(file);
     }
@@ -116,7 +124,8 @@ test("right-to-left text mirrors neither the pads nor the stimulus", async (t) =
   await reaches(page, "instructions");
   assert.equal(await page.innerText("#screen h1"), text["instructions.title"]);
   await inspect(page, "right-to-left");
-  const left = async (shape) => (await page.locator(`#screen [data-answer=${shape}]`).boundingBox()).x;
+  const left = async (shape) =>
+    (await page.locator(`#screen [data-answer=${shape}]`).boundingBox()).x;
   assert((await left("convex")) < (await left("concave")));
   await play(page, { touch: true, until: ["trial"] });
   const box = await page.locator("#stimulus").boundingBox();
@@ -126,7 +135,12 @@ test("right-to-left text mirrors neither the pads nor the stimulus", async (t) =
 test("a link's text stays text, on the page and in a spreadsheet", async (t) => {
   const markup = '<img src=x onerror="document.title=1">';
   const { page, site } = await prepare(t, {});
-  const study = { ...brief, consent: markup, debrief: markup, text: { continue: markup, "plot.up": markup } };
+  const study = {
+    ...brief,
+    consent: markup,
+    debrief: markup,
+    text: { continue: markup, "plot.up": markup },
+  };
   // A recruiter may put its query after the fragment.
   await page.goto(`${site.url}${design(study)}?participant=${encodeURIComponent("=1+é")}`);
   await reaches(page, "consent");

@@ -121,7 +121,8 @@ test("held keys, shortcuts and presses in the blank are not answers; any layout 
   const devtools = await page.context().newCDPSession(page);
   const send = (key, code, more) =>
     devtools.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key, code, ...more });
-  for (const shortcut of ["Control+f", "Meta+j", "Alt+f", "Space"]) await page.keyboard.press(shortcut);
+  for (const shortcut of ["Control+f", "Meta+j", "Alt+f", "Space"])
+    await page.keyboard.press(shortcut);
   await send("f", "KeyF", { autoRepeat: true });
   // On a Dvorak keyboard, the letter F is elsewhere.
   await send("f", "KeyY");
@@ -133,14 +134,22 @@ test("held keys, shortcuts and presses in the blank are not answers; any layout 
   await send("h", "KeyJ");
   await reaches(page, "blank");
   await page.keyboard.press("Escape");
-  assert.deepEqual((await savedRows(page)).map((row) => row.response), ["convex", "concave"]);
+  assert.deepEqual(
+    (await savedRows(page)).map((row) => row.response),
+    ["convex", "concave"],
+  );
 });
 
 test("hiding, lost focus, resizing, zoom and leaving full screen pause and are marked", async (t) => {
   const { page } = await open(t, { ...brief, angles: 12, full_screen: true });
   const devtools = await page.context().newCDPSession(page);
   const metrics = (width, deviceScaleFactor) => () =>
-    devtools.send("Emulation.setDeviceMetricsOverride", { width, height: 700, deviceScaleFactor, mobile: false });
+    devtools.send("Emulation.setDeviceMetricsOverride", {
+      width,
+      height: 700,
+      deviceScaleFactor,
+      mobile: false,
+    });
   const disturbances = {
     hidden: () =>
       page.evaluate(() => {
@@ -161,12 +170,18 @@ test("hiding, lost focus, resizing, zoom and leaving full screen pause and are m
     await goOn(page);
     await reaches(page, "trial");
     const after = await page.evaluate(readStimulus);
-    assert(after.position === before.position && Math.abs(Math.sin(((after.angle - before.angle) * Math.PI) / 360)) < 0.02);
+    assert(
+      after.position === before.position &&
+        Math.abs(Math.sin(((after.angle - before.angle) * Math.PI) / 360)) < 0.02,
+    );
   }
   await play(page, { trials: 1 });
   await page.keyboard.press("Escape");
   const file = await savedRows(page);
-  assert.deepEqual(file.map((row) => row.interrupted_by), ["", ...Object.keys(disturbances)]);
+  assert.deepEqual(
+    file.map((row) => row.interrupted_by),
+    ["", ...Object.keys(disturbances)],
+  );
   assert.equal(file[0].full_screen, "1");
 });
 
@@ -195,7 +210,9 @@ test("the surround on the canvas is the page's own grey", async (t) => {
 
 test("once the first trial is up, a run finishes and is plotted with no network", async (t) => {
   const { page, link } = await prepare(t, { ...brief, angles: 36 });
-  const loaded = page.context().waitForEvent("requestfinished", (r) => r.url().includes("worker.js"));
+  const loaded = page
+    .context()
+    .waitForEvent("requestfinished", (r) => r.url().includes("worker.js"));
   await page.goto(link());
   await play(page, { trials: 3 });
   await loaded;

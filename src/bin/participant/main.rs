@@ -39,7 +39,11 @@ fn main() {
 /// Does what the address asks for, or says why it cannot.
 async fn open() -> Result<(), String> {
     let mut store = Store::open().await;
-    match Request::read().await? {
+    let request = Request::read().await;
+    if !matches!(request, Ok(Request::Welcome)) {
+        view::find("#welcome").remove();
+    }
+    match request? {
         Request::Welcome => earlier::welcome(store.as_ref()).await,
         Request::Example => ending::example(&View::default()).await,
         Request::Run(invitation) => {

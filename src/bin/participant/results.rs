@@ -54,7 +54,11 @@ thread_local! {
 
 /// Starts the download, once.
 pub fn preload() {
-    drop(loading());
+    if LOADING.with_borrow(Option::is_none) {
+        let loading = loading();
+        // A failure is dealt with when the module is needed.
+        wasm_bindgen_futures::spawn_local(async { drop(loading.await) });
+    }
 }
 
 fn loading() -> Promise {

@@ -110,12 +110,22 @@ export function nextScreen(page) {
 export async function answer(page, convex, { touch = false } = {}) {
   const pad = `[data-answer="${convex ? "convex" : "concave"}"]`;
   if (!touch) {
-    const key = await page.evaluate((s) => document.querySelector(s)?.getAttribute("data-key"), pad);
+    const key = await page.evaluate(
+      (s) => document.querySelector(s)?.getAttribute("data-key"),
+      pad,
+    );
     return page.keyboard.press(String(key));
   }
   const box = await page.locator(`${pad}:visible`).boundingBox();
   assert(box);
+  // A tap is sent without waiting for the page to take it.
+  const taken = await page.evaluateHandle(() => ({
+    done: new Promise((resolve) =>
+      addEventListener("pointerup", () => resolve(true), { once: true }),
+    ),
+  }));
   await page.touchscreen.tap(box.x + box.width / 2, box.y + box.height / 2);
+  await taken.evaluate(({ done }) => done);
 }
 
 /**
@@ -154,7 +164,10 @@ export async function play(page, options = {}) {
     if (onScreen && !met.has(screen)) await onScreen(screen);
     met.add(screen);
     if (until.includes(screen)) return given;
-    assert(!DEAD_ENDS.includes(screen), DEAD_ENDS.includes(screen) ? await page.innerText("body") : "");
+    assert(
+      !DEAD_ENDS.includes(screen),
+      DEAD_ENDS.includes(screen) ? await page.innerText("body") : "",
+    );
     if (screen === "trial") {
       const practice = await page.evaluate(() => !!document.querySelector("[data-practice]"));
       if (!practice && given.length === trials) return given;

@@ -44,7 +44,8 @@ export async function serveSite({
     const name = pathname.slice(folder.length) || "index.html";
     const found = files[name] ?? (await readFile(join(directory, name)).catch(() => null));
     if (!pathname.startsWith(folder) || !found) return void response.writeHead(404).end();
-    const body = typeof found === "string" || Buffer.isBuffer(found) ? found : JSON.stringify(found);
+    const body =
+      typeof found === "string" || Buffer.isBuffer(found) ? found : JSON.stringify(found);
     response.setHeader("Content-Type", mediaTypes[extname(name)] ?? "application/octet-stream");
     if (!gzip) return void response.end(body);
     if (!compressed.has(name)) compressed.set(name, gzipSync(body));
