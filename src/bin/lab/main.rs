@@ -1,11 +1,29 @@
-//! The lab page.
+//! The lab page: plan a study, design it, collect its data and analyse them.
+//!
+//! [`state::Lab`] holds an analysis, and the views follow it. Files are read, fitted and exported
+//! in workers (`lab_worker`).
 
+mod analyse;
 mod builder;
+mod cohort;
 mod collected;
+mod intake;
+mod load;
+mod mapping;
+mod observer;
+mod planning;
+mod pool;
+#[path = "../lab_worker/protocol.rs"]
+mod protocol;
+mod state;
 mod tabs;
+mod widgets;
+mod words;
 
+use analyse::Screen;
 use leptos::prelude::*;
 use lightprior::web::dom;
+use state::Lab;
 use tabs::{Tab, tab_bar, tab_panel};
 
 fn main() {
@@ -14,21 +32,30 @@ fn main() {
 }
 
 fn page() -> impl IntoView {
+    let lab = Lab::new();
     let tab = Tab::follow_address();
+    let screen = Memo::new(move |_| Screen::of(lab));
+    let dragging = intake::accept_drops(lab);
     Effect::new(move || {
+        let name = if tab.get() == Tab::Analyse { screen.get().name() } else { tab.get().name() };
         if let Some(body) = dom::document().body() {
-            dom::set(&body, "data-screen", tab.get().name());
+            dom::set(&body, "data-screen", name);
         }
     });
     let collect = move || {
-        let on_files = UnsyncCallback::new(move |_| Tab::Analyse.open());
+        let on_files = UnsyncCallback::new(move |files| {
+            intake::add_files(lab, files);
+            Tab::Analyse.open();
+        });
         view! { <collected::Collected on_files /> }.into_any()
     };
     view! {
         <main>
             {tab_bar(tab)}
+            {tab_panel(tab, Tab::Plan, planning::planning)}
             {tab_panel(tab, Tab::Design, || builder::Builder().into_any())}
             {tab_panel(tab, Tab::Collect, collect)}
+            {tab_panel(tab, Tab::Analyse, move || analyse::analyse(lab, screen, dragging))}
         </main>
     }
 }

@@ -1,3 +1,54 @@
-//! x
+//! The lab page's worker: it reads files, fits observers and writes exports.
 
-fn main() {}
+mod example;
+mod exporter;
+mod protocol;
+
+use exporter::Exporter;
+use js_sys::Uint8Array;
+use lightprior::analysis::cohort::assess;
+use lightprior::import::{self, Mapping, Problem, Source};
+use protocol::{Input, Reply, Request};
+use web_sys::FileReaderSync;
+
+fn main() {
+    let mut exporter = Exporter::default();
+    lightprior::web::worker::serve(move |request| match request {
+        Request::Read(inputs, mapping) => {
+            Reply::Sources(inputs.iter().map(|input| read(input, mapping.as_deref())).collect())
+        }
+        Request::Preview(input) => Reply::Preview(match bytes(&input) {
+            Ok(bytes) => import::preview(&input.name, &bytes),
+            Err(problem) => Err(problem.into()),
+        }),
+        Request::Assess(subjects, options) => {
+            Reply::Members(subjects.iter().map(|subject| assess(subject, &options)).collect())
+        }
+        Request::Job(job) => Reply::Outcome(job.run()),
+        Request::Example => Reply::Files(example::files()),
+        Request::Hold(members, subjects) => exporter.hold(members, subjects),
+        Request::Write(cohort, document) => exporter.write(*cohort, document),
+        Request::BeginArchive(cohort) => exporter.begin(*cohort),
+        Request::AddTrials(inputs) => exporter.add_trials(&inputs),
+        Request::AddFile(path, bytes) => exporter.add_file(&path, &bytes.to_vec()),
+        Request::FinishArchive => std::mem::take(&mut exporter).finish(),
+    });
+}
+
+fn read(input: &Input, mapping: Option<&Mapping>) -> Vec<Source> {
+    match bytes(input) {
+        Ok(bytes) => import::read(&input.name, &bytes, mapping),
+        Err(problem) => vec![Source::failed(&input.name, problem)],
+    }
+}
+
+/// The file's contents, unless its name or size already rules it out.
+fn bytes(Input { name, file }: &Input) -> Result<Vec<u8>, Problem> {
+    if !import::is_candidate(name) {
+        return Err(Problem::Unrelated);
+    }
+    import::check_size(file.size() as u64)?;
+    let buffer = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(file));
+    let buffer = buffer.map_err(|_| Problem::unreadable("it was moved, changed or is locked"))?;
+    Ok(Uint8Array::new(&buffer).to_vec())
+}

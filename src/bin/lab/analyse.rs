@@ -1,0 +1,101 @@
+//! The Analyse tab: which of its screens is on show, and what surrounds them all.
+
+use leptos::prelude::*;
+
+use crate::state::{Lab, Progress};
+use crate::widgets::{alert, button, note};
+use crate::{cohort, intake, mapping, observer};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Screen {
+    Empty,
+    Mapping,
+    Cohort,
+    Observer,
+}
+
+impl Screen {
+    pub fn of(lab: Lab) -> Self {
+        if lab.mapping_table.read().is_some() {
+            Self::Mapping
+        } else if lab.loaded.read().recipe.inputs.is_empty() {
+            Self::Empty
+        } else if lab.observer.get().is_some_and(|id| lab.with_member(&id, |_| ()).is_some()) {
+            Self::Observer
+        } else {
+            Self::Cohort
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["analyse", "mapping", "cohort", "observer"][self as usize]
+    }
+}
+
+pub fn analyse(lab: Lab, screen: Memo<Screen>, dragging: ReadSignal<bool>) -> AnyView {
+    let is_empty = Memo::new(move |_| lab.loaded.read().recipe.inputs.is_empty());
+    let editor =
+        move || lab.mapping_table.get().map(|table| untrack(|| mapping::editor(lab, table)));
+    let person = move || {
+        let id = lab.observer.get().filter(|_| screen.get() == Screen::Observer)?;
+        Some(untrack(|| observer::view(lab, id)))
+    };
+    // The cohort is only hidden behind an observer, so that its page and order are kept.
+    let everyone =
+        move || if is_empty.get() { welcome(lab) } else { untrack(|| cohort::view(lab)) };
+    let is_behind = move || matches!(screen.get(), Screen::Mapping | Screen::Observer);
+    view! {
+        <div class="analyse" class:dragging=dragging data-busy=move || lab.is_busy().to_string()>
+            <h1>"Analyse results"</h1>
+            {move || lab.message.get().map(alert)}
+            {editor}
+            {person}
+            <div hidden=is_behind>{everyone}</div>
+            {progress(lab)}
+        </div>
+    }
+    .into_any()
+}
+
+fn welcome(lab: Lab) -> AnyView {
+    view! {
+        <div class="drop">
+            <p class="headline">"Drop files, folders or zips here"</p>
+            <div class="actions">{intake::choosers(lab, "Choose files", "Choose a folder")}</div>
+            {note("Nothing is uploaded: all the work is done on this computer.")}
+        </div>
+        <div class="pair">
+            <section>
+                <h2>"What it reads"</h2>
+                <ul>
+                    <li>"Trial files from lightprior, however they were delivered."</li>
+                    <li>"A table with the columns "<code>"participant"</code>", "
+                        <code>"angle_deg"</code>" and "<code>"response"</code>"."</li>
+                    <li>"CSV, TSV, xlsx or JSON from jsPsych, PsychoPy and other tools. You say what each column holds."</li>
+                </ul>
+            </section>
+            <section>
+                <h2>"No data yet?"</h2>
+                <p>"Explore twelve simulated observers, from their polar plots to the finished report."</p>
+                {button("example", "Show a simulated example", move || lab.show_example())}
+            </section>
+        </div>
+    }
+    .into_any()
+}
+
+fn progress(lab: Lab) -> AnyView {
+    let read = move |part: fn(Progress) -> usize| lab.progress.get().map(part);
+    let counted = move || lab.progress.get().filter(|progress| progress.total > 0);
+    let doing = Memo::new(move |_| lab.progress.get().map(|progress| progress.doing));
+    view! {
+        <div class="progress" hidden=move || !lab.is_busy()>
+            <span role="status">{doing}</span>
+            <progress aria-label="Progress" max=move || read(|progress| progress.total.max(1))
+                value=move || counted().map(|progress| progress.done)></progress>
+            <span>{move || counted().map(|at| format!("{} of {}", at.done, at.total))}</span>
+            {button("cancel", "Cancel", move || lab.cancel())}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,131 @@
+//! What the user must know before trusting the result.
+
+use std::collections::BTreeMap;
+
+use leptos::prelude::*;
+use lightprior::analysis::cohort::Cohort;
+use lightprior::export::words::count;
+use lightprior::import::{Problem, Subject};
+
+use super::{Part, files, observer_link};
+use crate::state::Lab;
+use crate::widgets::button;
+
+/// More than this many of one kind are only counted.
+const LISTED: usize = 3;
+
+pub fn view(lab: Lab, part: RwSignal<Part>) -> AnyView {
+    view! {
+        {move || unreadable(lab, part)}
+        {move || unmapped(lab)}
+        {move || repeated_runs(lab)}
+        {move || remarks(&lab.cohort.read(), part)}
+    }
+    .into_any()
+}
+
+fn unreadable(lab: Lab, part: RwSignal<Part>) -> Option<AnyView> {
+    let failures: Vec<String> = lab.with_fits(|cohort| {
+        let errors = cohort.accounts.iter().filter_map(|a| Some((&a.name, a.error.as_ref()?)));
+        let errors = errors.filter(|(_, error)| !error.problem.is_unrelated());
+        errors.map(|(name, error)| format!("{name}: {error}")).collect()
+    });
+    let total = count(failures.len() as u64, "file");
+    let listed = failures.iter().take(LISTED).map(|failure| view! { <li>{failure.clone()}</li> });
+    (!failures.is_empty()).then(|| {
+        view! {
+            <div class="notice" role="alert" data-notice="unreadable">
+                <p>{format!("{total} could not be read, and the results leave that out.")}</p>
+                <ul>{listed.collect_view()}</ul>
+                {button("show-files", "See every file", move || part.set(Part::Files))}
+            </div>
+        }
+        .into_any()
+    })
+}
+
+fn unmapped(lab: Lab) -> Option<AnyView> {
+    let loaded = lab.loaded.get();
+    let tables = loaded.files().flat_map(|(input, tables)| tables.iter().map(move |t| (input, t)));
+    let mut foreign = tables.filter(|(_, table)| {
+        table.error.as_ref().is_some_and(|error| error.problem == Problem::NeedsMapping)
+    });
+    let (input, first) = foreign.next()?;
+    let which = match foreign.count() {
+        0 => format!("{} is", first.name),
+        more => format!("{} and {} are", first.name, count(more as u64, "other table")),
+    };
+    let notice = view! {
+        <div class="notice" data-notice="unmapped">
+            <p>{format!("{which} not read yet: the columns are another tool’s.")}</p>
+            {files::mapping_button(lab, input, "Say what the columns hold")}
+        </div>
+    };
+    Some(notice.into_any())
+}
+
+/// People with two runs of one session, until at most one run of each is included.
+fn repeated_runs(lab: Lab) -> Option<AnyView> {
+    let (loaded, cohort) = (lab.loaded.get(), lab.cohort.read());
+    let mut people = BTreeMap::<_, Vec<&Subject>>::new();
+    for subject in loaded.subjects.iter().filter(|subject| subject.repeated_session) {
+        if !cohort.exclusions.contains_key(&subject.id) {
+            let who = (&subject.participant, &subject.study, subject.facts.get("condition"));
+            people.entry(who).or_default().push(subject);
+        }
+    }
+    people.retain(|_, runs| runs.len() > 1);
+    let heading = format!(
+        "{} had different runs of the same session. Until you choose, each run counts as an observer.",
+        count(people.len() as u64, "identifier")
+    );
+    let choices = people.values().take(LISTED).map(|runs| {
+        view! { <ul class="runs">{runs.iter().map(|run| choice(lab, run, runs)).collect_view()}</ul> }
+    });
+    (!people.is_empty()).then(|| {
+        view! {
+            <div class="notice" data-notice="repeated"><p>{heading}</p>{choices.collect_view()}</div>
+        }
+        .into_any()
+    })
+}
+
+fn choice(lab: Lab, run: &Subject, runs: &[&Subject]) -> AnyView {
+    let parts = run.sessions.iter().flat_map(|session| &session.parts);
+    let mut sources: Vec<&str> = parts.map(|part| part.source.as_str()).collect();
+    sources.dedup();
+    let trials = count(run.tally().total().trials.into(), "trial");
+    let others = runs.iter().filter(|other| other.id != run.id).map(|other| other.id.clone());
+    let others: Vec<String> = others.collect();
+    let keep = move || {
+        for id in &others {
+            lab.set_exclusion(id, Some("another run of the same session was kept".into()));
+        }
+    };
+    view! {
+        <li>
+            <span>{observer_link(lab, &run.id)}{format!(": {trials} in {}", sources.join(", "))}</span>
+            {button("keep-run", "Keep only this run", keep)}
+        </li>
+    }
+    .into_any()
+}
+
+/// Lesser matters, each with the way to its details.
+fn remarks(cohort: &Cohort, part: RwSignal<Part>) -> Option<AnyView> {
+    let flagged = cohort.included().filter(|member| !member.quality.flags.is_empty()).count();
+    let unfitted = cohort.included().filter(|member| member.estimate().is_none()).count();
+    let left_out = cohort.accounts.iter().flat_map(|account| account.left_out.values()).sum();
+    let remarks = [
+        (flagged as u64, "included observer", "with quality flags", Part::Observers),
+        (unfitted as u64, "observer", "without an estimate", Part::Observers),
+        (left_out, "row", "left out", Part::Files),
+        (cohort.notices.len() as u64, "note", "on how files were joined", Part::Files),
+    ];
+    let links = remarks.into_iter().filter(|remark| remark.0 > 0).map(|(number, noun, what, to)| {
+        let text = format!("{} {what}", count(number, noun));
+        view! { <button type="button" class="link" on:click=move |_| part.set(to)>{text}</button> }
+    });
+    let links: Vec<_> = links.collect();
+    (!links.is_empty()).then(|| view! { <div class="remarks">{links}</div> }.into_any())
+}

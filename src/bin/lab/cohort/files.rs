@@ -1,0 +1,110 @@
+//! What became of each file and each row.
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use lightprior::export::words::{count, left_out};
+use lightprior::import::{Account, Problem};
+
+use crate::protocol::Input;
+use crate::state::Lab;
+use crate::widgets::{Pager, note, scrolling, section, strings, table};
+use crate::words::reasons;
+
+const ROWS_ON_A_PAGE: usize = 25;
+
+pub fn view(lab: Lab) -> AnyView {
+    let pager = Pager::new(ROWS_ON_A_PAGE, move || lab.with_fits(|cohort| cohort.accounts.len()));
+    let rows = move || {
+        lab.with_fits(|cohort| {
+            let mut accounts: Vec<&Account> = cohort.accounts.iter().collect();
+            accounts.sort_by_key(|account| urgency(account));
+            pager.of(accounts).map(|account| row(lab, account)).collect_view()
+        })
+    };
+    let heads = ["Table", "Rows", "Used", "Left out, or why not read", "Change"];
+    let heads = heads.map(|head| view! { <th scope="col">{head}</th> });
+    let accounts = view! { <thead><tr>{heads}</tr></thead><tbody>{rows}</tbody> }.into_any();
+    view! {
+        {move || rows_left_out(lab)}
+        {move || notices(lab)}
+        {section("Every table", (scrolling("Every table", accounts), pager.view()).into_any())}
+    }
+    .into_any()
+}
+
+/// Tables that need attention come first.
+fn urgency(account: &Account) -> u8 {
+    match &account.error {
+        Some(error) if !error.problem.is_unrelated() => 0,
+        Some(error) if error.problem == Problem::NeedsMapping => 1,
+        None if !account.left_out.is_empty() => 2,
+        None => 3,
+        Some(_) => 4,
+    }
+}
+
+fn rows_left_out(lab: Lab) -> Option<AnyView> {
+    lab.with_fits(|cohort| {
+        let rows: u64 = cohort.accounts.iter().map(|account| account.rows).sum();
+        let used: u64 = cohort.accounts.iter().map(|account| account.used).sum();
+        let reasons = left_out(&cohort.accounts).into_iter();
+        let reasons: Vec<_> = reasons.map(|(why, rows)| vec![why, rows.to_string()]).collect();
+        let heads = strings(["Left out because", "Rows"]);
+        let reasons = (!reasons.is_empty()).then(|| table("Rows left out", heads, reasons));
+        let total = view! { <p>{format!("Used {used} of {}.", count(rows, "row"))}</p> };
+        (rows > 0).then(|| section("Rows", (total, reasons).into_any()))
+    })
+}
+
+fn notices(lab: Lab) -> Option<AnyView> {
+    let notices = lab.with_fits(|cohort| cohort.notices.clone());
+    let items = notices.into_iter().map(|notice| view! { <li>{notice}</li> }).collect_view();
+    (!items.is_empty()).then(|| {
+        let list = view! { <ul class="notes" tabindex="0" aria-label="Notes">{items}</ul> };
+        section("How files were joined", list.into_any())
+    })
+}
+
+fn row(lab: Lab, account: &Account) -> AnyView {
+    let loaded = lab.loaded.get_untracked();
+    let found = loaded.files().find(|(_, tables)| {
+        tables.iter().any(|table| table.name == account.name && table.error == account.error)
+    });
+    let changes = found.map(|(input, _)| {
+        let is_foreign = account.error.as_ref().is_some_and(|e| e.problem == Problem::NeedsMapping);
+        let map = is_foreign || loaded.recipe.mapping.is_some();
+        // One table cannot be taken out of a zip or a workbook.
+        let label = if input.name == account.name { "Remove" } else { "Remove the whole file" };
+        let own = StoredValue::new_local(Rc::clone(input));
+        view! {
+            {map.then(|| mapping_button(lab, input, "Mapping"))}" "
+            <button type="button" data-action="remove-file"
+                on:click=move |_| lab.remove(&own.get_value())>{label}</button>
+        }
+    });
+    let remark = match &account.error {
+        Some(error) if error.problem.is_unrelated() => note(format!("Skipped: {error}")),
+        Some(error) => view! { <p class="warning">{error.to_string()}</p> }.into_any(),
+        None => reasons(&account.left_out).into_any(),
+    };
+    view! {
+        <tr>
+            <th scope="row" class="name">{account.name.clone()}</th>
+            <td>{account.rows}</td>
+            <td>{account.used}</td>
+            <td class="prose">{remark}</td>
+            <td>{changes}</td>
+        </tr>
+    }
+    .into_any()
+}
+
+pub fn mapping_button(lab: Lab, input: &Input, label: &'static str) -> AnyView {
+    let input = StoredValue::new_local(input.clone());
+    view! {
+        <button type="button" data-action="map" disabled=move || lab.is_busy()
+            on:click=move |_| lab.edit_mapping(input.get_value())>{label}</button>
+    }
+    .into_any()
+}

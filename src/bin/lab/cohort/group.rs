@@ -1,0 +1,136 @@
+//! The result of the included observers, and comparisons among them.
+
+use leptos::prelude::*;
+use lightprior::analysis::Group;
+use lightprior::analysis::cohort::Cohort;
+use lightprior::export::{self, noted, words};
+use lightprior::plot::{ArrowPlot, BiasPlot, Figure, PriorPlot, Sample};
+use lightprior::web::figure::Plot;
+
+use super::observer_link;
+use crate::state::Lab;
+use crate::widgets::{Binding, checkbox, facts, include, note, section};
+use crate::words::{estimate, extent_deg, hundredths, p_value};
+
+pub fn view(lab: Lab) -> AnyView {
+    let group = Memo::new(move |_| lab.cohort.read().group());
+    let headline = move || words::headline(&lab.cohort.read(), group.read().as_ref());
+    let bias_deg = move || group.read().as_ref().map(|group| group.bias_deg);
+    let result = move || match group.get() {
+        Some(group) => of_group(lab, group),
+        None => lab.with_fits(|cohort| alone(lab, cohort)).into_any(),
+    };
+    view! {
+        <p class="headline" data-group-bias-deg=bias_deg>{headline}</p>
+        {result}
+        {section("Does the model suit these answers?", checks(lab))}
+        {section("Comparisons", comparisons(lab))}
+    }
+    .into_any()
+}
+
+fn of_group(lab: Lab, group: Group) -> AnyView {
+    let statistics = statistics(&group);
+    let cohort = lab.cohort.read();
+    let fits = cohort.included().filter_map(|member| Some((&*member.id, member.estimate()?)));
+    let everybody = Sample { label: "", fits: fits.collect() };
+    let prior = PriorPlot::of_group(&group, everybody.fits.iter().map(|&(_, fit)| fit));
+    let biases = BiasPlot::of_samples(&[everybody]);
+    view! {
+        <div class="figures">
+            <section><h3>"Mean prior"</h3>{plot(lab, "group-prior", prior)}</section>
+            <section><h3>"Each person’s bias"</h3>{plot(lab, "biases", biases)}</section>
+            <section><h3>"Statistics"</h3>{statistics}{note(crate::words::UNKNOWABLE)}</section>
+        </div>
+    }
+    .into_any()
+}
+
+fn alone(lab: Lab, cohort: &Cohort) -> Option<AnyView> {
+    let [member] = &cohort.members[..] else { return None };
+    let view = view! {
+        <div class="figures">{plot(lab, "prior", export::member_plot(cohort, member))}</div>
+        <p>"See all the details of "{observer_link(lab, &member.id)}"."</p>
+    };
+    Some(view.into_any())
+}
+
+fn plot(lab: Lab, name: &'static str, figure: impl Figure + Clone + 'static) -> AnyView {
+    view! { <Plot figure=move || noted(&lab.cohort.read(), figure.clone()) name /> }.into_any()
+}
+
+fn statistics(group: &Group) -> AnyView {
+    let rayleigh = format!("z = {:.2}, {}", group.rayleigh_z, p_value(group.rayleigh_p));
+    let rows = [
+        ("Observers with an estimate", group.observers.to_string()),
+        (
+            "Mean bias (95% interval)",
+            estimate(group.bias_deg, group.bias_interval_deg, words::degrees),
+        ),
+        ("Spread between people", extent_deg(group.spread_deg)),
+        ("Mean boundary bias", words::degrees(group.boundary_bias_deg)),
+        ("Mean strength", hundredths(group.mean_vector_length)),
+        ("Mean concavity preference", hundredths(group.concavity)),
+        ("Common direction (Rayleigh)", rayleigh),
+    ];
+    let leftward = group.leftward.iter().map(|test| ("Leftward (one-sided)", test.to_string()));
+    facts(rows.into_iter().chain(leftward))
+}
+
+fn checks(lab: Lab) -> AnyView {
+    let done = move || lab.with_fits(|cohort| cohort.options.checks);
+    view! {
+        <p data-checks=move || done().to_string()>{move || lab.with_fits(words::checks)}</p>
+        <button type="button" data-action="check" hidden=done disabled=move || lab.is_busy()
+            on:click=move |_| lab.check_models()>"Check everybody"</button>
+    }
+    .into_any()
+}
+
+fn comparisons(lab: Lab) -> AnyView {
+    let factors = Memo::new(move |_| lab.cohort.read().factors());
+    let chosen = Memo::new(move |_| lab.cohort.read().compare.clone());
+    let tick = move |factor: String| {
+        let own = StoredValue::new(factor.clone());
+        let set = move |on| include(&mut lab.cohort.write().compare, &own.read_value(), on);
+        let ticked = Binding::new(move || chosen.read().contains(&own.read_value()), set);
+        checkbox("compare", format!("By {}", factor.replace('_', " ")), ticked)
+    };
+    let hint = move || match factors.read().len() {
+        0 => "These observers have no sessions, conditions or answers that differ.",
+        _ => "Each comparison that you tick is also exported.",
+    };
+    let shown = move || {
+        let offered = chosen.get().into_iter().filter(|factor| factors.read().contains(factor));
+        offered.map(|factor| comparison(lab, &factor)).collect_view()
+    };
+    view! {
+        <p class="quiet">{hint}</p>
+        <div class="ticks"><For each=move || factors.get() key=String::clone children=tick /></div>
+        {shown}
+    }
+    .into_any()
+}
+
+fn comparison(lab: Lab, factor: &str) -> AnyView {
+    let cohort = lab.cohort.read();
+    let content = match cohort.comparison(factor) {
+        Err(error) => note(format!("Not possible: {error}.")),
+        Ok(contrast) => {
+            let sentences =
+                words::contrast(&contrast).into_iter().map(|text| view! { <li>{text}</li> });
+            let levels = cohort.divide(factor).into_iter().flat_map(|division| division.levels);
+            let samples: Vec<_> = levels.map(|(label, fits)| Sample { label, fits }).collect();
+            view! {
+                <div class="figures">
+                    {plot(lab, "compared-directions", ArrowPlot::of_samples(&samples))}
+                    {plot(lab, "compared-biases", BiasPlot::of_samples(&samples))}
+                    <ul>{sentences.collect_view()}</ul>
+                </div>
+            }
+            .into_any()
+        }
+    };
+    let title = format!("By {}", factor.replace('_', " "));
+    view! { <div data-comparison=factor.to_owned()><h4>{title}</h4>{content}</div> }.into_any()
+}

@@ -1,0 +1,128 @@
+//! The table of observers.
+
+use std::cmp::Ordering;
+
+use leptos::prelude::*;
+use lightprior::analysis::cohort::{Cohort, Member};
+use lightprior::circular::statistics::arc_width_deg;
+use lightprior::export::words::{summary, summary_columns};
+
+use super::observer_link;
+use crate::state::Lab;
+use crate::widgets::{Pager, scrolling, text_field};
+
+const ROWS_ON_A_PAGE: usize = 25;
+const NO_REASON: &str = "no reason given";
+
+/// What each of the `summary_columns` is sorted by. Members come in order of name, and the sort is
+/// stable.
+const KEYS: [fn(usize, &Member) -> Option<f64>; 8] = [
+    |place, _| Some(place as f64),
+    |_, member| Some(member.tally.total().trials.into()),
+    |_, member| Some(member.estimate()?.bias_deg),
+    |_, member| member.estimate()?.bias_interval_deg.map(arc_width_deg),
+    |_, member| Some(member.estimate()?.mean_vector_length),
+    |_, member| Some(member.estimate()?.concavity),
+    |_, member| member.estimate().and_then(|fit| fit.lambda.or(fit.lapse)),
+    |_, member| Some(-(member.quality.flags.len() as f64 + f64::from(member.estimate().is_none()))),
+];
+
+#[derive(Clone, Copy, Default)]
+struct Sort {
+    column: usize,
+    descending: bool,
+}
+
+impl Sort {
+    /// The places of the members whose names hold `sought`, in order. Those with no value go last.
+    fn order(self, cohort: &Cohort, sought: &str) -> Vec<usize> {
+        let sought = sought.trim().to_lowercase();
+        let found = cohort.members.iter().enumerate();
+        let found = found.filter(|(_, member)| member.id.to_lowercase().contains(&sought));
+        let mut keyed: Vec<_> =
+            found.map(|(at, member)| (at, KEYS[self.column](at, member))).collect();
+        keyed.sort_by(|(_, a), (_, b)| self.compare(*a, *b));
+        keyed.into_iter().map(|(place, _)| place).collect()
+    }
+
+    fn compare(self, a: Option<f64>, b: Option<f64>) -> Ordering {
+        match (a, b) {
+            (Some(a), Some(b)) if self.descending => b.total_cmp(&a),
+            (Some(a), Some(b)) => a.total_cmp(&b),
+            _ => a.is_none().cmp(&b.is_none()),
+        }
+    }
+}
+
+pub fn view(lab: Lab) -> AnyView {
+    let sort = RwSignal::new(Sort::default());
+    let sought = RwSignal::new(String::new());
+    let order =
+        Memo::new(move |_| lab.with_fits(|cohort| sort.get().order(cohort, &sought.read())));
+    let pager = Pager::new(ROWS_ON_A_PAGE, move || order.read().len());
+    let head = move |column: usize| {
+        let direction = move || {
+            let sort = Some(sort.get()).filter(|sort| sort.column == column)?;
+            Some(if sort.descending { "descending" } else { "ascending" })
+        };
+        let on_click = move |_| {
+            sort.update(|s| *s = Sort { column, descending: s.column == column && !s.descending });
+            pager.rewind();
+        };
+        view! {
+            <th scope="col" aria-sort=direction>
+                <button type="button" on:click=on_click>{move || lab.with_fits(summary_columns)[column]}</button>
+            </th>
+        }
+    };
+    let rows = move || {
+        lab.with_fits(|cohort| {
+            let members = pager.of(order.get()).filter_map(|place| cohort.members.get(place));
+            members.map(|member| row(lab, member)).collect_view()
+        })
+    };
+    let content = view! {
+        <thead><tr><th scope="col">"Include"</th>{(0..KEYS.len()).map(head).collect_view()}</tr></thead>
+        <tbody>{rows}</tbody>
+    };
+    view! {
+        <div class="controls">{text_field("find", "Find an observer", sought)}</div>
+        <div class="people">{scrolling("Observers", content.into_any())}</div>
+        {pager.view()}
+    }
+    .into_any()
+}
+
+fn row(lab: Lab, member: &Member) -> AnyView {
+    // The row shows an exclusion by its own controls, so the cells are those of nobody excluded.
+    let [_, numbers @ .., notes] = summary(&Cohort::default(), member);
+    let id = StoredValue::new(member.id.clone());
+    let reason = Memo::new(move |_| lab.cohort.read().exclusions.get(&*id.read_value()).cloned());
+    let excluded = move || reason.read().is_some();
+    let on_tick = move |event| {
+        let reason = (!event_target_checked(&event)).then(|| NO_REASON.into());
+        lab.set_exclusion(&id.read_value(), reason);
+    };
+    let on_reason = move |event| {
+        let typed = event_target_value(&event);
+        let reason = if typed.trim().is_empty() { NO_REASON } else { typed.trim() };
+        lab.set_exclusion(&id.read_value(), Some(reason.into()));
+    };
+    view! {
+        <tr class:excluded=excluded>
+            <td>
+                <input type="checkbox" aria-label=format!("Include {}", member.id)
+                    prop:checked=move || !excluded() on:change=on_tick />
+            </td>
+            <th scope="row" class="name">{observer_link(lab, &member.id)}</th>
+            {numbers.map(|number| view! { <td>{number}</td> })}
+            <td class="prose">
+                <span class="warning">{notes}</span>" "
+                <input aria-label=format!("Why {} is excluded", member.id) placeholder="Reason"
+                    hidden=move || !excluded() on:change=on_reason
+                    prop:value=move || reason.get().filter(|why| why != NO_REASON).unwrap_or_default() />
+            </td>
+        </tr>
+    }
+    .into_any()
+}

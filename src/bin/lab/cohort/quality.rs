@@ -1,0 +1,58 @@
+//! The quality flags that are raised, and exclusion by them.
+
+use leptos::prelude::*;
+use lightprior::analysis::cohort::{Cohort, Flag, Member};
+use lightprior::export::words::count;
+
+use crate::state::Lab;
+use crate::widgets::section;
+
+pub fn view(lab: Lab) -> AnyView {
+    let raised = move || {
+        let is_raised =
+            |&flag: &Flag| lab.with_fits(|cohort| flagged(cohort, flag).next().is_some());
+        Vec::from_iter(Flag::ALL.into_iter().filter(is_raised))
+    };
+    let introduction = move || match raised().len() {
+        0 => "Nobody has a flag.",
+        _ => {
+            "A flag is a reason to look. Nobody is excluded unless you say so, and every export records it."
+        }
+    };
+    let content = view! {
+        <p>{introduction}</p>
+        <ul class="runs"><For each=raised key=|flag| *flag children=move |flag| row(lab, flag) /></ul>
+        <button type="button" data-action="include-all"
+            disabled=move || lab.cohort.read().exclusions.is_empty()
+            on:click=move |_| lab.cohort.write().exclusions.clear()>"Include everybody again"</button>
+    };
+    section("Quality flags", content.into_any())
+}
+
+fn flagged(cohort: &Cohort, flag: Flag) -> impl Iterator<Item = &Member> {
+    cohort.members.iter().filter(move |member| member.quality.flags.contains(&flag))
+}
+
+fn row(lab: Lab, flag: Flag) -> AnyView {
+    let included = Memo::new(move |_| {
+        let cohort = lab.cohort.read();
+        let members = flagged(&cohort, flag).filter(|member| cohort.exclusion(member).is_none());
+        Vec::from_iter(members.map(|member| member.id.clone()))
+    });
+    let exclude = move |_| {
+        let reasons = included.get().into_iter().map(|id| (id, format!("flagged {}", flag.name())));
+        lab.cohort.write().exclusions.extend(reasons);
+    };
+    let label = move || match included.read().len() {
+        0 => "All excluded".into(),
+        some => format!("Exclude {}", count(some as u64, "observer")),
+    };
+    view! {
+        <li>
+            <span><b>{flag.name().replace('_', " ")}</b>": "{flag.description()}</span>
+            <button type="button" data-exclude=flag.name() disabled=move || included.read().is_empty()
+                on:click=exclude>{label}</button>
+        </li>
+    }
+    .into_any()
+}

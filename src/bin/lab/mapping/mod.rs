@@ -1,0 +1,144 @@
+//! Telling the lab how to read another tool's table.
+
+mod draft;
+mod form;
+
+use draft::Draft;
+use form::Form;
+use js_sys::Uint8Array;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use lightprior::experiment::stimulus::{Renderer, extent_deg};
+use lightprior::experiment::{Shape, Trial};
+use lightprior::export::words::count;
+use lightprior::import::{Mapping, Preview, Understood, check_size};
+use lightprior::plot::direction_in_words;
+use lightprior::study::Geometry;
+use lightprior::web::dom;
+
+use crate::state::Lab;
+use crate::widgets::{Choose, alert, arriving_heading, button, file_button, note, table};
+use crate::words::reasons;
+
+const SHOWN_ROWS: usize = 5;
+const STIMULUS_PX: f64 = 240.0;
+
+pub fn editor(lab: Lab, preview: Preview) -> AnyView {
+    let draft = Draft::empty();
+    if let Some(mapping) = lab.cohort.read_untracked().mapping.clone() {
+        draft.fill(mapping);
+    }
+    let heading = arriving_heading(format!("How should {} be read?", preview.name));
+    let first_rows = first_rows(&preview);
+    let form = Form { draft, table: StoredValue::new(preview) };
+    let reading = Memo::new(move |_| {
+        let mapping = draft.mapping()?;
+        let understood = form.table.read_value().understand(&mapping);
+        Ok::<_, String>((mapping, understood.map_err(|error| error.to_string())))
+    });
+    // Only the first rows are previewed, so a mapping that finds no trial there may still be right.
+    let mapping = move || reading.get().ok().map(|(mapping, _)| mapping);
+    let shown = move || match reading.get() {
+        Err(next) => view! { <p>{next}</p> }.into_any(),
+        Ok((_, Err(problem))) => alert(problem),
+        Ok((mapping, Ok(trial))) => as_understood(trial, &mapping),
+    };
+    let apply = move |_| mapping().into_iter().for_each(|mapping| lab.remap(mapping));
+    let save = move |_| {
+        if let Some(mapping) = mapping() {
+            dom::download("mapping.json", "application/json", mapping.to_json().as_bytes());
+        }
+    };
+    let incomplete = move || reading.read().is_err();
+    view! {
+        {heading}
+        <p>"Say what its columns hold. The mapping then applies to every table that has them."</p>
+        {first_rows}
+        {loader(draft)}
+        <div class="pair mapping">
+            <div>{form.view()}</div>
+            <div class="panel beside">
+                <h3>"As understood"</h3>
+                <div role="status">{shown}</div>
+                <div class="actions">
+                    <button class="primary" data-action="apply-mapping" disabled=incomplete
+                        on:click=apply>"Read the files"</button>
+                    <button data-action="save-mapping" disabled=incomplete on:click=save>
+                        "Save mapping"
+                    </button>
+                    {button("close-mapping", "Cancel", move || lab.mapping_table.set(None))}
+                </div>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn first_rows(preview: &Preview) -> AnyView {
+    let brief = |cell: &String| cell.chars().take(24).collect();
+    let name = |name: &str| if name.is_empty() { "(no name)".into() } else { name.into() };
+    let heads = preview.columns.iter().map(|column| name(&column.name)).collect();
+    let rows = preview.rows.iter().take(SHOWN_ROWS).map(|row| row.iter().map(brief).collect());
+    view! { <div class="raw">{table("The first rows", heads, rows.collect())}</div> }.into_any()
+}
+
+fn loader(draft: Draft) -> AnyView {
+    let problem = RwSignal::new(None);
+    let load = move |files: Vec<web_sys::File>| {
+        let Some(file) = files.into_iter().next() else { return };
+        spawn_local(async move {
+            let filled = read_mapping(&file).await.map(|mapping| draft.fill(mapping));
+            problem.set(filled.err().map(|why| format!("{} is not a mapping: {why}", file.name())));
+        });
+    };
+    view! {
+        <div class="actions">{file_button("mapping", "Load a saved mapping", Choose::OneFile, load)}</div>
+        {move || problem.get().map(alert)}
+    }
+    .into_any()
+}
+
+async fn read_mapping(file: &web_sys::File) -> Result<Mapping, String> {
+    check_size(file.size() as u64).map_err(|problem| problem.to_string())?;
+    let buffer = file.array_buffer().await.map_err(|_| "it cannot be opened")?;
+    Mapping::from_bytes(&Uint8Array::new(&buffer).to_vec()).map_err(|error| error.to_string())
+}
+
+fn as_understood(trial: Understood, mapping: &Mapping) -> AnyView {
+    let (degrees, words) = (trial.angle.degrees(), direction_in_words(trial.angle));
+    let side = format!("{}° ({words})", (degrees * 100.0).round() / 100.0);
+    let (angle, answer) = match &mapping.labels {
+        None => (format!("the marked disc is bright towards {side}"), trial.response.name()),
+        Some([first, second]) => (
+            format!("“{first}” implies {side}"),
+            if trial.response == Shape::Convex { first } else { second }.as_str(),
+        ),
+    };
+    let sentence = format!(
+        "{}’s first trial has the angle “{}”, so {angle}. The answer “{}” means {answer}.",
+        trial.participant, trial.written_angle, trial.written_response
+    );
+    let mut rows = format!("{} among the first rows.", count(trial.kept, "trial"));
+    if !trial.left_out.is_empty() {
+        rows += &format!(" Left out: {}.", reasons(&trial.left_out));
+    }
+    view! {
+        {stimulus(trial.stimulus)}
+        <p data-angle-deg=degrees>{sentence}</p>
+        <p>"Check this against what your participant saw. A wrong convention turns or mirrors every result."</p>
+        {note(rows)}
+    }
+    .into_any()
+}
+
+fn stimulus(trial: Trial) -> AnyView {
+    let canvas = NodeRef::<leptos::html::Canvas>::new();
+    canvas.on_load(move |canvas| {
+        let geometry = Geometry::default();
+        let pixels = STIMULUS_PX * dom::window().device_pixel_ratio();
+        dom::paint(&canvas, &Renderer::new(geometry, pixels / extent_deg(&geometry)).trial(&trial));
+    });
+    let label = "The first trial as four shaded discs, with a cross beside the marked one";
+    view! { <canvas node_ref=canvas class="stimulus" role="img" aria-label=label></canvas> }
+        .into_any()
+}

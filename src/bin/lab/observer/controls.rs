@@ -1,0 +1,117 @@
+//! The settings that the observer view tries out. They change nobody else's fit until asked.
+
+use leptos::prelude::*;
+use lightprior::analysis::{Method, Settings};
+
+use crate::state::Lab;
+use crate::widgets::{Binding, checkbox, choose};
+
+const BOOTSTRAP_REFITS: u32 = 500;
+/// What the paper used for all its people.
+const USUAL_LAMBDA: f64 = 400.0;
+
+#[derive(Clone, Copy)]
+pub struct Controls {
+    method: RwSignal<Option<Method>>,
+    pub overlay: RwSignal<bool>,
+    sigma_db: RwSignal<f64>,
+    lambda: RwSignal<Option<f64>>,
+    bootstrap: RwSignal<u32>,
+}
+
+impl Controls {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            method: RwSignal::new(Some(settings.method())),
+            overlay: RwSignal::new(false),
+            sigma_db: RwSignal::new(settings.sigma().0),
+            lambda: RwSignal::new(settings.lambda()),
+            bootstrap: RwSignal::new(settings.bootstrap()),
+        }
+    }
+
+    /// The method on show.
+    pub fn method(self) -> Method {
+        self.method.get().unwrap_or_default()
+    }
+
+    pub fn settings(self, method: Method) -> Option<Settings> {
+        let all = Settings::new(
+            Method::Paper,
+            self.sigma_db.get(),
+            self.lambda.get(),
+            self.bootstrap.get(),
+        );
+        Some(all.ok()?.with_method(method))
+    }
+
+    /// `validated` is the λ that cross-validation chose.
+    pub fn view(self, lab: Lab, validated: Signal<Option<f64>>) -> AnyView {
+        let lambda = move || self.lambda.get().or(validated.get()).unwrap_or(USUAL_LAMBDA).round();
+        let automatic = Binding::new(
+            move || self.lambda.read().is_none(),
+            move |on: bool| self.lambda.set((!on).then(lambda)),
+        );
+        // A bootstrap takes seconds, so it is dropped when a slider moves.
+        let sigma = Binding::new(
+            move || self.sigma_db.get(),
+            move |db| {
+                self.sigma_db.set(db);
+                self.bootstrap.set(0);
+            },
+        );
+        let log_lambda = Binding::new(
+            move || lambda().log10(),
+            move |log| {
+                self.lambda.set(Some(10_f64.powf(log).round()));
+                self.bootstrap.set(0);
+            },
+        );
+        let bootstrap = Binding::new(
+            move || self.bootstrap.get() > 0,
+            move |on| self.bootstrap.set(if on { BOOTSTRAP_REFITS } else { 0 }),
+        );
+        let tried = move || self.settings(self.method());
+        let in_use = move || tried() == Some(lab.with_fits(|cohort| cohort.options.fit));
+        let methods = Method::ALL.map(|method| (method, method.name()));
+        view! {
+            <div class="controls">
+                {choose("shown-method", "Method to draw", &methods, self.method)}
+                {checkbox("overlay", "Draw the other over it".into(), self.overlay.into())}
+            </div>
+            {slider("sigma-slider", [0.5, 6.0, 0.1], sigma, Signal::derive(move || format!("Noise σ = {} dB", self.sigma_db.get())))}
+            <fieldset>
+                <legend>"Method paper"</legend>
+                {slider("lambda-slider", [1.0, 4.0, 0.02], log_lambda, Signal::derive(move || format!("Smoothing λ = {}", lambda())))}
+                {checkbox("cross-validate", "Choose λ by cross-validation".into(), automatic)}
+                {checkbox("bootstrap-intervals", "Bootstrap its intervals".into(), bootstrap)}
+            </fieldset>
+            <button type="button" data-action="use-settings" disabled=in_use
+                on:click=move |_| tried().into_iter().for_each(|settings| lab.refit(settings))>
+                "Use for everybody, and in exports"
+            </button>
+        }
+        .into_any()
+    }
+}
+
+fn slider(
+    name: &'static str,
+    [least, most, step]: [f64; 3],
+    Binding { get, set }: Binding<f64>,
+    label: Signal<String>,
+) -> AnyView {
+    let on_input = move |event| {
+        if let Ok(value) = event_target_value(&event).parse() {
+            set.run(value);
+        }
+    };
+    view! {
+        <label class="control slider">
+            <span>{label}</span>
+            <input type="range" name=name min=least max=most step=step aria-valuetext=label
+                prop:value=get on:input=on_input />
+        </label>
+    }
+    .into_any()
+}

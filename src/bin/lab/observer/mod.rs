@@ -1,0 +1,245 @@
+//! One observer in detail.
+
+mod controls;
+mod live;
+mod numbers;
+
+use controls::Controls;
+use leptos::prelude::*;
+use lightprior::analysis::cohort::{CHECK_SEED, Member};
+use lightprior::analysis::job::{Job, Outcome};
+use lightprior::analysis::{Fit, Method, Verdict};
+use lightprior::circular::Angle;
+use lightprior::export::noted;
+use lightprior::plot::{COLUMN, Chart, Figure, PAGE, PriorGrid, PriorPlot, direction_in_words};
+use lightprior::records::trial_file::file_stem;
+use lightprior::web::figure::Plot;
+use live::Live;
+
+use crate::state::Lab;
+use crate::widgets::{alert, arriving_heading, button, note, section};
+use crate::words::UNKNOWABLE;
+
+/// A worker for each method and one for the checks, so that none waits for another.
+pub const LANES: usize = 3;
+const CHECK_LANE: usize = 2;
+
+#[derive(Clone, Copy)]
+struct Person {
+    lab: Lab,
+    id: StoredValue<String>,
+    member: Memo<Option<Member>>,
+    controls: Controls,
+    /// In the order of [`Method::ALL`].
+    fits: [Live; 2],
+}
+
+pub fn view(lab: Lab, id: String) -> AnyView {
+    let id = StoredValue::new(id);
+    let member = Memo::new(move |_| lab.with_member(&id.read_value(), Member::clone));
+    let controls = Controls::new(lab.cohort.read().options.fit);
+    let fits = Method::ALL.map(|method| {
+        Live::new(lab.observer_pool, method as usize, move || {
+            let tally = member.read().as_ref()?.tally.clone();
+            Some(Job::Fit { tally, settings: controls.settings(method)? })
+        })
+    });
+    let person = Person { lab, id, member, controls, fits };
+    view! {
+        {person.navigation()}
+        {arriving_heading(id.get_value())}
+        {move || person.with(|member| person.warnings(member))}
+        {person.result()}
+        {section("Model checks", person.checks())}
+        {person.diagnostics()}
+        {move || person.with(|member| person.sessions(member))}
+        {move || person.with(|member| person.data(member))}
+    }
+    .into_any()
+}
+
+impl Person {
+    fn with<T>(self, read: impl FnOnce(&Member) -> T) -> Option<T> {
+        self.member.read().as_ref().map(read)
+    }
+
+    fn live(self, method: Method) -> Live {
+        self.fits[method as usize]
+    }
+
+    /// The fit by the method on show.
+    fn shown(self) -> Option<Fit> {
+        self.live(self.controls.method()).fit()
+    }
+
+    /// A figure that can be saved under this observer's name.
+    fn figure<F: Figure + 'static>(
+        self,
+        what: &str,
+        width: f64,
+        make: impl Fn() -> F + 'static,
+    ) -> AnyView {
+        let name = file_stem(&[&self.id.read_value(), what]);
+        let figure = move || noted(&self.lab.cohort.read(), make());
+        view! { <Plot figure name saved_width=width /> }.into_any()
+    }
+
+    fn navigation(self) -> AnyView {
+        let Self { lab, id, .. } = self;
+        let step = move |label: &'static str, by: isize| {
+            let neighbour = move || {
+                lab.with_fits(|cohort| {
+                    let place = cohort.members.iter().position(|m| m.id == *id.read_value())?;
+                    Some(cohort.members.get(place.checked_add_signed(by)?)?.id.clone())
+                })
+            };
+            view! {
+                <button type="button" disabled=move || neighbour().is_none()
+                    on:click=move |_| lab.observer.set(neighbour())>{label}</button>
+            }
+        };
+        let back = button("back", "← Everybody", move || lab.observer.set(None));
+        view! { <div class="actions">{back}{step("Previous", -1)}{step("Next", 1)}</div> }
+            .into_any()
+    }
+
+    fn warnings(self, member: &Member) -> Option<AnyView> {
+        let cohort = self.lab.cohort.read();
+        let excluded = cohort.exclusion(member).map(|reason| format!("Excluded: {reason}."));
+        let flags = member.quality.flags.iter().map(|flag| flag.description().to_owned());
+        let lines =
+            excluded.into_iter().chain(flags).map(|line| view! { <p>{line}</p> }).collect_view();
+        (!lines.is_empty()).then(|| view! { <div class="notice">{lines}</div> }.into_any())
+    }
+
+    fn result(self) -> AnyView {
+        let headline = move || match self.shown() {
+            None if self.live(self.controls.method()).refusal().is_some() => {
+                "There is no fit.".into()
+            }
+            None => "Fitting…".into(),
+            Some(fit) if fit.verdict == Verdict::ClearDirection => {
+                format!("The prior points {}.", direction_in_words(Angle::from_bias(fit.bias_deg)))
+            }
+            Some(fit) => fit.verdict.explanation().into(),
+        };
+        let refusals = Method::ALL.map(|method| {
+            move || self.live(method).refusal().map(|why| alert(format!("Method {method}: {why}")))
+        });
+        let working = move || self.fits.iter().any(|live| live.working.get());
+        let validated = Signal::derive(move || self.live(Method::Paper).fit()?.lambda);
+        view! {
+            <p class="headline" data-bias-deg=move || self.shown().map(|fit| fit.bias_deg)>{headline}</p>
+            <div class="pair">
+                <div>{self.figure("prior", COLUMN, move || self.polar_plot())}</div>
+                <div>{self.controls.view(self.lab, validated)}{refusals}</div>
+            </div>
+            <section class="part estimates" aria-busy=move || working().to_string()>
+                <h3>"Both methods"<span class="quiet">{move || working().then_some(" Fitting…")}</span></h3>
+                {move || numbers::estimates(self.fits.map(Live::fit))}
+                {note(UNKNOWABLE)}
+            </section>
+        }
+        .into_any()
+    }
+
+    fn polar_plot(self) -> PriorPlot {
+        let answers =
+            || self.with(|member| PriorPlot::of_answers(&member.tally)).unwrap_or_default();
+        let mut plot = self.shown().as_ref().map_or_else(answers, PriorPlot::of_fit);
+        let method = self.controls.method();
+        if self.controls.overlay.get() {
+            let other = Method::ALL[1 - method as usize];
+            let fit = self.live(other).fit().filter(|fit| fit.verdict.has_estimate());
+            plot.overlay = fit.map(|fit| (format!("Prior ({other})"), fit.prior));
+        }
+        plot.labels.prior = format!("Prior ({method})");
+        self.in_users_words(plot).titled(&self.id.read_value())
+    }
+
+    fn in_users_words(self, plot: PriorPlot) -> PriorPlot {
+        match self.lab.cohort.read().answer_labels() {
+            ["convex", _] => plot,
+            [first, _] => plot.answer_named(first),
+        }
+    }
+
+    fn checks(self) -> AnyView {
+        let live = Live::new(self.lab.observer_pool, CHECK_LANE, move || {
+            let tally = self.with(|member| member.tally.clone())?;
+            Verdict::of(&tally).has_estimate().then_some(Job::Check { tally, seed: CHECK_SEED })
+        });
+        let shown = move || match live.outcome.get() {
+            Some(Outcome::Checks(checks)) => numbers::checks(&checks),
+            Some(Outcome::Refused(reason)) => alert(reason),
+            _ if live.working.get() => note("Simulating…"),
+            _ => note("There is no estimate to check."),
+        };
+        shown.into_any()
+    }
+
+    fn diagnostics(self) -> AnyView {
+        let validated =
+            move || self.live(Method::Paper).fit().filter(|f| !f.cross_validation.is_empty());
+        let estimate = move || self.shown().filter(|fit| fit.verdict.has_estimate());
+        let charts = (
+            self.chart("Residuals", Signal::derive(estimate), Chart::residuals),
+            self.chart("Evidence", Signal::derive(estimate), Chart::evidence),
+            self.chart("Cross-validation", Signal::derive(validated), Chart::cross_validation),
+        );
+        view! { <div class="figures">{charts}</div> }.into_any()
+    }
+
+    fn chart(
+        self,
+        title: &'static str,
+        fit: Signal<Option<Fit>>,
+        draw: fn(&Fit) -> Chart,
+    ) -> AnyView {
+        let make = move || fit.read().as_ref().map(draw).unwrap_or_default();
+        view! {
+            <section class="part" hidden=move || fit.read().is_none()>
+                <h3>{title}</h3>
+                {self.figure(&title.to_lowercase(), COLUMN, make)}
+            </section>
+        }
+        .into_any()
+    }
+
+    fn sessions(self, member: &Member) -> Option<AnyView> {
+        let plots = member.sessions.iter().map(|session| {
+            let plot =
+                PriorPlot::of_fit(&session.fit).titled(&format!("Session {}", session.label));
+            self.in_users_words(plot)
+        });
+        let grid = PriorGrid { plots: plots.collect(), ..PriorGrid::default() };
+        let agreement = member.agreement().as_ref().map(numbers::agreement);
+        (!grid.plots.is_empty()).then(|| {
+            let content = view! {
+                <p>{agreement}" Each session is fitted by method robust."</p>
+                <div class="sessions">{self.figure("sessions", PAGE, move || grid.clone())}</div>
+            };
+            section("Sessions", content.into_any())
+        })
+    }
+
+    fn data(self, member: &Member) -> AnyView {
+        let loaded = self.lab.loaded.get();
+        let subject = loaded.subjects.iter().find(|subject| subject.id == member.id);
+        let times: Vec<f64> =
+            subject.iter().flat_map(|s| s.trials()).filter_map(|t| t.rt_ms()).collect();
+        let histogram = (!times.is_empty()).then(|| {
+            let figure =
+                self.figure("response-times", COLUMN, move || Chart::response_times(&times));
+            section("Response times", figure)
+        });
+        view! {
+            <div class="figures">{histogram}{section("Quality", numbers::quality(member))}</div>
+            <details hidden=member.facts.is_empty()>
+                <summary>"What the files say"</summary>
+                {numbers::details(member)}
+            </details>
+        }
+        .into_any()
+    }
+}

@@ -1,0 +1,90 @@
+//! One observer's results as tables.
+
+use leptos::prelude::*;
+use lightprior::analysis::cohort::Member;
+use lightprior::analysis::{Agreement, Checks, Fit, Method};
+use lightprior::export::words::degrees;
+
+use crate::widgets::{facts, note, strings, table};
+use crate::words::{estimate, fixed, hundredths, p_value, percent};
+
+type Row = (&'static str, fn(&Fit) -> Option<String>);
+
+const ESTIMATES: [Row; 7] = [
+    ("Bias", |fit| Some(estimate(fit.bias_deg, fit.bias_interval_deg, degrees))),
+    ("Boundary bias", |fit| {
+        Some(estimate(fit.boundary_bias_deg, fit.boundary_bias_interval_deg, degrees))
+    }),
+    ("Strength", |fit| {
+        Some(estimate(fit.mean_vector_length, fit.mean_vector_length_interval, hundredths))
+    }),
+    ("Concavity preference", |fit| {
+        Some(estimate(fit.concavity, fit.concavity_interval, hundredths))
+    }),
+    ("Lapse rate", |fit| Some(estimate(fit.lapse?, fit.lapse_interval, percent))),
+    ("Entropy", |fit| Some(format!("{:.2} bits at σ = {} dB", fit.entropy_bits, fit.sigma_db))),
+    ("Smoothing λ", |fit| Some(fixed(fit.lambda?, 0))),
+];
+
+/// Both methods side by side, in the order of [`Method::ALL`].
+pub fn estimates(fits: [Option<Fit>; 2]) -> AnyView {
+    let fits = fits.map(|fit| fit.filter(|fit| fit.verdict.has_estimate()));
+    let row = |(name, value): Row| {
+        let values = fits.iter().map(|fit| fit.as_ref().and_then(value).unwrap_or("—".into()));
+        [name.into()].into_iter().chain(values).collect()
+    };
+    let [first, second] = Method::ALL.map(Method::name);
+    table(
+        "Estimates",
+        strings(["Estimate (95% interval)", first, second]),
+        ESTIMATES.map(row).into(),
+    )
+}
+
+pub fn checks(checks: &Checks) -> AnyView {
+    let symmetry = checks.symmetry.map(|check| p_value(check.p_value));
+    let tests = facts([
+        ("Goodness of fit", p_value(checks.goodness_of_fit.p_value)),
+        ("Opposite angles, opposite answers", symmetry.unwrap_or("no opposite angles".into())),
+    ]);
+    let forms = checks.evidence.iter().map(|form| {
+        vec![form.family.label().into(), fixed(form.decibels, 1) + " dB", percent(form.probability)]
+    });
+    let heads = strings(["Form of prior", "Against flat", "Probability"]);
+    view! {
+        <p data-suits-model=checks.suits_model().to_string()>{checks.summary()}</p>
+        <div class="figures">
+            <div>{tests}{note(format!("Each p is from {} simulated data sets.", checks.simulations))}</div>
+            {table("Evidence for each form of prior", heads, forms.collect())}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn agreement(agreement: &Agreement) -> String {
+    let change = estimate(agreement.bias_change_deg, agreement.bias_change_interval_deg, degrees);
+    let test = agreement.p_value.map(|p| format!(", {}", p_value(p))).unwrap_or_default();
+    format!("From the first session to the second, the bias changed by {change}{test}.")
+}
+
+pub fn quality(member: &Member) -> AnyView {
+    let quality = &member.quality;
+    let rows = [
+        ("Trials", Some(member.tally.total().trials.to_string())),
+        ("Median response time", quality.median_rt_ms.map(|ms| format!("{ms:.0} ms"))),
+        ("Very fast answers", quality.fast_share.map(percent)),
+        ("Longest run of one key", quality.longest_streak.map(|trials| trials.to_string())),
+        ("Interrupted trials", Some(quality.interrupted_trials.to_string())),
+        (
+            "Trials after a failed key check",
+            Some(quality.trials_after_failed_key_check.to_string()),
+        ),
+    ];
+    facts(rows.into_iter().filter_map(|(name, value)| Some((name, value?))))
+}
+
+/// What the files say of the person and the run.
+pub fn details(member: &Member) -> AnyView {
+    let rows = member.facts.iter().map(|(name, value)| vec![name.clone(), value.clone()]);
+    table("What the files say", strings(["Column", "Value"]), rows.collect())
+}

@@ -1,0 +1,198 @@
+//! What the Analyse tab knows, and the commands that change it.
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use lightprior::analysis::Settings;
+use lightprior::analysis::cohort::{Cohort, Member};
+use lightprior::import::{Mapping, Preview};
+use lightprior::web::dom;
+
+use crate::load::{Loaded, Recipe, load};
+use crate::pool::{Pool, Shift, Stop};
+use crate::protocol::{Input, Reply, Request};
+
+/// More workers than this cost memory and gain little: the page must take in all that they send.
+const MOST_WORKERS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    pub doing: &'static str,
+    pub done: usize,
+    pub total: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Lab {
+    /// The results, with the user's exclusions and comparisons.
+    pub cohort: RwSignal<Cohort>,
+    /// What they were made from.
+    pub loaded: RwSignal<Rc<Loaded>, LocalStorage>,
+    /// What they are being made from now, if they are being made again.
+    pub pending: StoredValue<Option<Recipe>, LocalStorage>,
+    pub progress: RwSignal<Option<Progress>>,
+    pub message: RwSignal<Option<String>>,
+    /// The table whose mapping is being written.
+    pub mapping_table: RwSignal<Option<Preview>>,
+    /// The observer on show, in place of the cohort.
+    pub observer: RwSignal<Option<String>>,
+    /// For one long task at a time.
+    pool: Pool,
+    /// For the observer on show, who need not wait for that task.
+    pub observer_pool: Pool,
+}
+
+impl Lab {
+    pub fn new() -> Self {
+        let cores = dom::window().navigator().hardware_concurrency() as usize;
+        Self {
+            cohort: RwSignal::default(),
+            loaded: RwSignal::new_local(Rc::default()),
+            pending: StoredValue::new_local(None),
+            progress: RwSignal::default(),
+            message: RwSignal::default(),
+            mapping_table: RwSignal::default(),
+            observer: RwSignal::default(),
+            pool: Pool::new(cores.clamp(1, MOST_WORKERS)),
+            observer_pool: Pool::new(crate::observer::LANES),
+        }
+    }
+
+    /// Reads the cohort, and follows new fits but not new exclusions or comparisons.
+    pub fn with_fits<T>(self, read: impl FnOnce(&Cohort) -> T) -> T {
+        self.loaded.track();
+        self.cohort.with_untracked(read)
+    }
+
+    pub fn with_member<T>(self, id: &str, read: impl FnOnce(&Member) -> T) -> Option<T> {
+        self.with_fits(|cohort| cohort.members.iter().find(|member| member.id == id).map(read))
+    }
+
+    /// Excludes an observer for a reason, or without one includes them again.
+    pub fn set_exclusion(self, id: &str, reason: Option<String>) {
+        let exclusions = &mut self.cohort.write().exclusions;
+        match reason {
+            Some(reason) => exclusions.insert(id.into(), reason),
+            None => exclusions.remove(id),
+        };
+    }
+
+    pub fn add(self, inputs: Vec<Input>) {
+        if inputs.is_empty() {
+            return self.message.set(Some("There were no files in that.".into()));
+        }
+        self.revise(|recipe| recipe.inputs.extend(inputs.into_iter().map(Rc::new)));
+    }
+
+    pub fn remove(self, input: &Rc<Input>) {
+        self.revise(|recipe| recipe.inputs.retain(|other| !Rc::ptr_eq(other, input)));
+    }
+
+    pub fn remap(self, mapping: Mapping) {
+        self.mapping_table.set(None);
+        self.revise(|recipe| recipe.mapping = Some(mapping));
+    }
+
+    pub fn refit(self, fit: Settings) {
+        self.revise(|recipe| recipe.fit = fit);
+    }
+
+    pub fn check_models(self) {
+        self.revise(|recipe| recipe.checks = true);
+    }
+
+    pub fn clear(self) {
+        self.cancel();
+        self.cohort.set(Cohort::default());
+        self.loaded.set(Rc::default());
+        self.observer.set(None);
+        self.mapping_table.set(None);
+        self.message.set(None);
+    }
+
+    pub fn show_example(self) {
+        self.start("Simulating", async move |shift| {
+            let files = match shift.call(0, Request::Example).await? {
+                Reply::Files(files) => files,
+                other => return Err(Stop::unexpected(other)),
+            };
+            let inputs = files.into_iter().filter_map(|file| {
+                let text = js_sys::Array::of1(&file.text.into());
+                let made = web_sys::File::new_with_str_sequence(&text, &file.path).ok()?;
+                Some(Rc::new(Input { name: file.path, file: made }))
+            });
+            load(self, shift, Recipe { inputs: inputs.collect(), ..Recipe::default() }).await
+        });
+    }
+
+    pub fn edit_mapping(self, input: Input) {
+        self.start("Opening", async move |shift| {
+            match shift.call(0, Request::Preview(input)).await? {
+                Reply::Preview(table) => self.mapping_table.set(Some(table.map_err(Stop::failed)?)),
+                other => return Err(Stop::unexpected(other)),
+            }
+            Ok(())
+        });
+    }
+
+    /// Analyses again after a change. A change that is still under way is kept, not lost.
+    fn revise(self, change: impl FnOnce(&mut Recipe)) {
+        let settled = || self.loaded.read_untracked().recipe.clone();
+        let mut recipe = self.pending.get_value().unwrap_or_else(settled);
+        change(&mut recipe);
+        let wanted = recipe.clone();
+        self.start("Reading", async move |shift| load(self, shift, wanted).await);
+        self.pending.set_value(Some(recipe));
+    }
+
+    /// Runs a long task, in place of any that is under way.
+    pub fn start(
+        self,
+        doing: &'static str,
+        task: impl AsyncFnOnce(Shift) -> Result<(), Stop> + 'static,
+    ) {
+        if self.progress.read_untracked().is_some() {
+            self.cancel();
+        }
+        self.message.set(None);
+        self.begin(doing, 0);
+        let shift = self.pool.shift();
+        spawn_local(async move {
+            match task(shift).await {
+                Ok(()) => self.rest(),
+                Err(Stop::Cancelled) => {}
+                Err(Stop::Failed(cause)) => {
+                    self.cancel();
+                    self.message.set(Some(format!("That did not work: {cause}.")));
+                }
+            }
+        });
+    }
+
+    /// Stops the task. The results stay as they last were.
+    pub fn cancel(self) {
+        self.pool.cancel();
+        self.rest();
+    }
+
+    fn rest(self) {
+        self.pending.set_value(None);
+        self.progress.set(None);
+    }
+
+    pub fn is_busy(self) -> bool {
+        self.progress.read().is_some()
+    }
+
+    /// Shows a new stage of the task.
+    pub fn begin(self, doing: &'static str, total: usize) {
+        self.progress.set(Some(Progress { doing, done: 0, total }));
+    }
+
+    pub fn advance(self, items: usize) {
+        if let Some(progress) = &mut *self.progress.write() {
+            progress.done += items;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+// Other tools' tables, through the lab's mapping form.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { desktop, download, inspect, launch, newPage, phone } from "./support/browser.js";
+import { drop, lightprior, openLab, settled } from "./support/lab.js";
+import { root, serveSite } from "./support/site.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const samples = join(root, "../shared/samples");
+const needsSamples = { skip: !existsSync(samples) && "../shared is absent" };
+const [browser, site] = await Promise.all([launch(), serveSite()]);
+const scratch = await mkdtemp(join(tmpdir(), "lightprior-mapping-"));
+after(async () => {
+  site.close();
+  await browser.close();
+  await rm(scratch, { recursive: true });
+});
+
+/**
+ * Drops a table and opens the form for it.
+ *
+ * @param {Page} page
+ * @param {string} path
+ */
+async function openForm(page, path) {
+  await openLab(page, site.url);
+  await drop(page, path);
+  await page.click('[data-notice="unmapped"] [data-action="map"]');
+  await page.waitForSelector('body[data-screen="mapping"]');
+}
+
+/**
+ * @param {Page} page
+ * @param {Record<string, string>} choices the option to pick, by the name of each list
+ */
+async function pick(page, choices) {
+  for (const [name, label] of Object.entries(choices)) {
+    await page.selectOption(`select[name="${name}"]`, { label });
+  }
+}
+
+/**
+ * @param {Page} page
+ * @param {number} observers how many the mapping should give
+ */
+async function applyAndExport(page, observers) {
+  await page.click('[data-action="apply-mapping"]');
+  await settled(page, observers);
+  await page.click('[data-part="export"]');
+  return JSON.parse((await download(page, '[data-export="fit.json"]')).bytes.toString());
+}
+
+for (const device of [desktop, phone]) {
+  test(`the form guesses no convention, and previews it at ${device.viewport.width} px`, async (t) => {
+    // An observer who expects light from 11 o'clock.
+    const rows = Array.from({ length: 120 }, (_, i) => {
+      const hour = (i + 11) % 12;
+      return `s1;${hour};${hour >= 9 || hour <= 1 || (i % 24 < 12 && hour % 6 === 2) ? "b" : "d"}`;
+    });
+    const table = join(scratch, "clock.csv");
+    await writeFile(table, ["who;hour;key", ...rows, "s1;3;timeout"].join("\n"));
+    const page = await newPage(t, browser, device);
+    await openForm(page, table);
+    await pick(page, { response: "key", "response:b": "Convex", "response:d": "Concave" });
+    await pick(page, { participant: "who", angle: "hour" });
+    const convention = { zero: "Up", direction: "Clockwise", of: "The bright side" };
+    for (const [name, label] of Object.entries({ ...convention, unit: "Numbered steps" })) {
+      assert.equal(await page.inputValue(`[name="${name}"]`), "");
+      await pick(page, { [name]: label });
+      assert(await page.isDisabled('[data-action="apply-mapping"]'));
+    }
+    await page.fill('[name="step"]', "30");
+    await page.waitForSelector('[data-angle-deg="120"]');
+    await inspect(page, "lab-mapping");
+
+    const picture = () => page.$eval("canvas.stimulus", (c) => /** @type {HTMLCanvasElement} */ (c).toDataURL());
+    const clockwise = await picture();
+    await pick(page, { direction: "Anticlockwise" });
+    await page.waitForSelector('[data-angle-deg="60"]');
+    assert.notEqual(await picture(), clockwise);
+    await pick(page, convention);
+
+    const mapping = join(scratch, "mapping.json");
+    await writeFile(mapping, (await download(page, '[data-action="save-mapping"]')).bytes);
+    await openForm(page, table);
+    await page.setInputFiles('[name="mapping"]', table);
+    await page.getByText("clock.csv is not a mapping").waitFor();
+    await page.setInputFiles('[name="mapping"]', mapping);
+    const [inPage] = (await applyAndExport(page, 1)).observers;
+    const [native] = JSON.parse(await lightprior("fit", table, "--mapping", mapping, "--json")).observers;
+    assert(Math.abs(inPage.bias_deg - 30) < 2);
+    assert(Math.abs(inPage.bias_deg - native.bias_deg) < 1e-6);
+    await page.getByText("1 row left out").waitFor();
+  });
+}
+
+test("real face choices load as 4 people with 8 angles, and are checked", needsSamples, async (t) => {
+  const page = await newPage(t, browser);
+  await openForm(page, join(samples, "face-choices/data.csv"));
+  await pick(page, { response: "response", "response:LeftArrow": "Convex", "response:RightArrow": "Concave" });
+  await page.getByText("My task is not about").click();
+  await page.fill('[name="first-label"]', "Face A");
+  await page.fill('[name="second-label"]', "Face B");
+  await pick(page, { angle: "pos", zero: "Right", direction: "Anticlockwise", unit: "Numbered steps" });
+  await page.fill('[name="step"]', "45");
+  await pick(page, { of: "The bright side", participant: "subject", rt: "rt", "rt-unit": "Seconds" });
+  await page.click('[data-action="add-filter"]');
+  await pick(page, { filter: "morph", "filter:50": "Keep only these" });
+  await inspect(page, "lab-faces-mapping");
+
+  const { observers } = await applyAndExport(page, 4);
+  for (const { answers, checks } of observers) {
+    assert.equal(answers.length, 8);
+    assert(checks.goodness_of_fit.p_value > 0);
+  }
+  await page.click('[data-part="files"]');
+  assert.match(await page.getByRole("region", { name: "Rows left out" }).innerText(), /reject/);
+  await page.click('[data-part="result"]');
+  assert.match(await page.innerText('[data-checks="true"]'), /does not suit/);
+  await inspect(page, "lab-faces");
+});
+
+test("both jsPsych samples give the same counts through one mapping", needsSamples, async (t) => {
+  const page = await newPage(t, browser);
+  await openForm(page, join(samples, "jspsych/discs.csv"));
+  await pick(page, { response: "response", "response:f": "Convex", "response:j": "Concave" });
+  await pick(page, { angle: "angle", zero: "Up", direction: "Clockwise", unit: "Degrees" });
+  await pick(page, { of: "The light", shape: "shape", "shape:convex": "Convex", "shape:concave": "Concave" });
+  await pick(page, { participant: "subject_id" });
+  // The first trial is a convex disc, lit from 10° clockwise of up.
+  await page.waitForSelector('[data-angle-deg="80"]');
+  const { bytes } = await download(page, '[data-action="save-mapping"]');
+  const [fromCsv] = (await applyAndExport(page, 1)).observers;
+
+  await openForm(page, join(samples, "jspsych/discs.json"));
+  await page.setInputFiles('[name="mapping"]', { name: "m.json", mimeType: "", buffer: bytes });
+  const [fromJson] = (await applyAndExport(page, 1)).observers;
+  assert.equal(fromCsv.trials, 72);
+  assert.deepEqual(fromJson.answers, fromCsv.answers);
+});
