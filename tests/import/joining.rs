@@ -1,0 +1,112 @@
+//! Which rows make one observer.
+
+use crate::*;
+
+const REPEATED: &str = "the same trial was already read";
+
+fn run() -> &'static str {
+    TRIALS.lines().nth(1).unwrap().split(',').nth(3).unwrap()
+}
+
+fn ids(roster: &Roster) -> Vec<&str> {
+    roster.subjects.iter().map(|subject| subject.id.as_str()).collect()
+}
+
+#[test]
+fn overlapping_parts_give_the_whole_run_in_any_order() {
+    let whole = roster(TRIALS);
+    let mut files = [("c", rows(0..7)), ("a", rows(5..15)), ("b", rows(12..24)), ("a", rows(3..4))];
+    let first = roster_of(&files, None);
+    assert_eq!(answers(&first), answers(&whole));
+    assert_eq!(first.subjects[0].tally(), whole.subjects[0].tally());
+    let repeats = first.accounts.iter().filter_map(|account| account.left_out.get(REPEATED));
+    assert_eq!(repeats.sum::<u64>(), 6);
+    for turn in 0..8 {
+        if turn == 4 {
+            files.reverse()
+        } else {
+            files.rotate_left(1)
+        }
+        assert_eq!(roster_of(&files, None), first);
+    }
+}
+
+#[test]
+fn jatos_results_are_read_as_they_are_exported() {
+    let text = format!("{}\n\u{feff}{}\r\n{}", rows(0..5), rows(0..12), rows(12..24));
+    let found = roster(&text);
+    assert_eq!(answers(&found), answers(&roster(TRIALS)));
+    assert_eq!((found.accounts[0].rows, found.accounts[0].left_out[REPEATED]), (29, 5));
+
+    let jrzip = zip(&[
+        ("metadata.json", r#"{"data":[{"studyId":1,"studyResults":[]}]}"#.to_owned()),
+        ("/study_result_1/comp-result_1/data.txt", rows(0..12)),
+        ("/study_result_2/comp-result_2/data.txt", rows(12..24)),
+    ]);
+    assert_eq!(answers(&roster(jrzip)), answers(&found));
+}
+
+#[test]
+fn a_second_session_in_another_browser_joins_the_first() {
+    let files = [("1", rows(0..12)), ("2", rows(12..24).replace(run(), "other"))];
+    let roster = roster_of(&files, None);
+    assert_eq!(ids(&roster), ["sim3-001"]);
+    assert_eq!((roster.subjects[0].sessions.len(), roster.subjects[0].missing_sessions), (2, 0));
+    assert!(roster.notices.is_empty());
+}
+
+#[test]
+fn two_runs_of_one_session_are_kept_apart() {
+    let files = [("a", rows(0..5).replace(run(), "again")), ("b", TRIALS.into())];
+    let roster = roster_of(&files, None);
+    assert_eq!(ids(&roster), [&format!("sim3-001 (run {})", run()), "sim3-001 (run again)"]);
+    assert!(roster.subjects.iter().all(|subject| subject.repeated_session));
+    assert_eq!(roster.subjects[1].trials().count(), 5);
+    assert!(roster.notices[0].contains("different runs of the same session"));
+}
+
+#[test]
+fn one_identifier_in_two_studies_is_two_observers() {
+    let files = [("a", TRIALS.replace("pilot", "main")), ("b", TRIALS.into())];
+    assert_eq!(ids(&roster_of(&files, None)), ["sim3-001 (main)", "sim3-001 (pilot)"]);
+}
+
+#[test]
+fn an_edited_copy_is_reported() {
+    let edited = rows(0..12).replace(",convex,", ",concave,");
+    let roster = roster_of(&[("edited", edited), ("original", TRIALS.into())], None);
+    assert_eq!(roster.subjects[0].trials().count(), 24);
+    assert!(roster.notices[0].contains("contradicts"));
+}
+
+#[test]
+fn a_minimal_table_counts_once_however_often_it_is_dropped() {
+    let longer = format!("{MINIMAL}p1,22.5,convex\n");
+    let files =
+        [("a", longer.clone()), ("a copy", longer.replace(',', ";")), ("start", MINIMAL.into())];
+    assert_eq!(answers(&roster_of(&files, None)), answers(&roster(&longer)));
+    assert_eq!(roster(&longer).accounts[0].used, 3, "alike rows in one table are separate trials");
+}
+
+#[test]
+fn different_tables_without_sessions_are_sessions() {
+    let roster =
+        roster_of(&[("day2", MINIMAL.replace("22.5", "45")), ("day1", MINIMAL.into())], None);
+    let labels: Vec<_> = roster.subjects[0].sessions.iter().map(|s| &*s.label).collect();
+    assert_eq!(labels, ["day1", "day2"]);
+    assert_eq!(roster.notices.len(), 1);
+}
+
+#[test]
+fn trial_numbers_that_start_again_in_each_block_lose_nothing() {
+    let table =
+        "participant,run,session,trial,angle_deg,response\np,1,1,1,0,convex\np,2,1,1,0,convex\n";
+    assert_eq!(answers(&roster(table)), ["p 0 convex", "p 0 convex"]);
+}
+
+#[test]
+fn identifiers_that_differ_in_case_are_pointed_out() {
+    let roster = roster(format!("{MINIMAL}P1,0,convex\n"));
+    assert_eq!(ids(&roster), ["P1", "p1"]);
+    assert!(roster.notices[0].contains("letter case"));
+}
