@@ -5,6 +5,9 @@ use std::borrow::Borrow;
 use super::legend::Legend;
 use super::{Figure, LEAST_WIDTH, PriorPlot, Sketch, Text, given_or};
 
+/// Keeps a title nearer to its own plot than to the one above.
+const ROW_GAP: f64 = 12.0;
+
 /// Polar plots on one scale, with one key.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PriorGrid {
@@ -88,8 +91,8 @@ fn tile<T>(
     let mut sketch = Sketch::new(width, 0.0);
     let mut top = 0.0;
     for (index, item) in items.iter().enumerate() {
-        if index % columns == 0 {
-            top = sketch.height;
+        if index > 0 && index % columns == 0 {
+            top = sketch.height + ROW_GAP;
         }
         sketch.place(panel(index, item, cell), (cell * (index % columns) as f64, top));
     }

@@ -182,7 +182,7 @@ impl Chart {
         let points = angles.map(|degrees| (degrees, observer.evidence(degrees.into()).0));
         Self {
             x: angle_axis(),
-            y: Axis::new("Evidence for convex (dB)"),
+            y: Axis::new("Evidence L (dB)"),
             series: vec![Series::line("", points)],
             marks: vec![Mark::y(0.0, "")],
             ..Self::default()
@@ -208,18 +208,19 @@ impl Chart {
         const BARS: usize = 30;
         let mut sorted: Vec<f64> = rt_ms.iter().copied().filter(|ms| ms.is_finite()).collect();
         sorted.sort_by(f64::total_cmp);
-        let quantile = |share: f64| sorted.get((share * sorted.len() as f64) as usize).copied();
-        let bar_ms = (quantile(0.98).unwrap_or(0.0) / BARS as f64 / 10.0).ceil().max(1.0) * 10.0;
+        let slow_ms = sorted.get(sorted.len() * 98 / 100).unwrap_or(&0.0);
+        let bar_ms = (slow_ms / BARS as f64 / 10.0).ceil().max(1.0) * 10.0;
+        let middle = sorted.len().checked_sub(1).map(|last| [last / 2, last.div_ceil(2)]);
+        let median = middle.map(|[below, above]| sorted[below].midpoint(sorted[above]));
         let mut counts = [0.0; BARS + 1];
         sorted.iter().for_each(|ms| counts[((ms / bar_ms) as usize).min(BARS)] += 1.0);
         let bars = (0..).map(|i| (f64::from(i) + 0.5) * bar_ms).zip(counts);
         Self {
-            x: Axis::new("Response time (ms)").range(0.0, (BARS + 1) as f64 * bar_ms),
+            x: Axis::new("Response time (ms; last bar: all slower)")
+                .range(0.0, (BARS + 1) as f64 * bar_ms),
             y: Axis::new("Trials"),
             series: vec![Series::bars("", bars)],
-            marks: Vec::from_iter(
-                quantile(0.5).map(|ms| Mark::x(ms, format!("median {ms:.0} ms"))),
-            ),
+            marks: Vec::from_iter(median.map(|ms| Mark::x(ms, format!("median {ms:.0} ms")))),
             ..Self::default()
         }
     }
@@ -230,5 +231,5 @@ fn answer_curve(observer: &Observer) -> Vec<(Angle, f64)> {
 }
 
 fn angle_axis() -> Axis {
-    Axis::new("Bright side (90° is up)").range(0.0, 360.0).step(90.0).unit("°")
+    Axis::new("Angle (90° is up)").range(0.0, 360.0).step(90.0).unit("°")
 }

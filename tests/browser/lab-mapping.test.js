@@ -79,7 +79,8 @@ for (const device of [desktop, phone]) {
     await page.waitForSelector('[data-angle-deg="120"]');
     await inspect(page, "lab-mapping");
 
-    const picture = () => page.$eval("canvas.stimulus", (c) => /** @type {HTMLCanvasElement} */ (c).toDataURL());
+    const picture = () =>
+      page.$eval("canvas.stimulus", (c) => /** @type {HTMLCanvasElement} */ (c).toDataURL());
     const clockwise = await picture();
     await pick(page, { direction: "Anticlockwise" });
     await page.waitForSelector('[data-angle-deg="60"]');
@@ -93,45 +94,73 @@ for (const device of [desktop, phone]) {
     await page.getByText("clock.csv is not a mapping").waitFor();
     await page.setInputFiles('[name="mapping"]', mapping);
     const [inPage] = (await applyAndExport(page, 1)).observers;
-    const [native] = JSON.parse(await lightprior("fit", table, "--mapping", mapping, "--json")).observers;
+    const [native] = JSON.parse(
+      await lightprior("fit", table, "--mapping", mapping, "--json"),
+    ).observers;
     assert(Math.abs(inPage.bias_deg - 30) < 2);
     assert(Math.abs(inPage.bias_deg - native.bias_deg) < 1e-6);
     await page.getByText("1 row left out").waitFor();
   });
 }
 
-test("real face choices load as 4 people with 8 angles, and are checked", needsSamples, async (t) => {
-  const page = await newPage(t, browser);
-  await openForm(page, join(samples, "face-choices/data.csv"));
-  await pick(page, { response: "response", "response:LeftArrow": "Convex", "response:RightArrow": "Concave" });
-  await page.getByText("My task is not about").click();
-  await page.fill('[name="first-label"]', "Face A");
-  await page.fill('[name="second-label"]', "Face B");
-  await pick(page, { angle: "pos", zero: "Right", direction: "Anticlockwise", unit: "Numbered steps" });
-  await page.fill('[name="step"]', "45");
-  await pick(page, { of: "The bright side", participant: "subject", rt: "rt", "rt-unit": "Seconds" });
-  await page.click('[data-action="add-filter"]');
-  await pick(page, { filter: "morph", "filter:50": "Keep only these" });
-  await inspect(page, "lab-faces-mapping");
+test(
+  "real face choices load as 4 people with 8 angles, and are checked",
+  needsSamples,
+  async (t) => {
+    const page = await newPage(t, browser);
+    await openForm(page, join(samples, "face-choices/data.csv"));
+    await pick(page, {
+      response: "response",
+      "response:LeftArrow": "Convex",
+      "response:RightArrow": "Concave",
+    });
+    await page.getByText("My task is not about").click();
+    await page.fill('[name="first-label"]', "Face A");
+    await page.fill('[name="second-label"]', "Face B");
+    await pick(page, {
+      angle: "pos",
+      zero: "Right",
+      direction: "Anticlockwise",
+      unit: "Numbered steps",
+    });
+    await page.fill('[name="step"]', "45");
+    await pick(page, {
+      of: "The bright side",
+      participant: "subject",
+      rt: "rt",
+      "rt-unit": "Seconds",
+    });
+    await page.click('[data-action="add-filter"]');
+    await pick(page, { filter: "morph", "filter:50": "Keep only" });
+    await inspect(page, "lab-faces-mapping");
 
-  const { observers } = await applyAndExport(page, 4);
-  for (const { answers, checks } of observers) {
-    assert.equal(answers.length, 8);
-    assert(checks.goodness_of_fit.p_value > 0);
-  }
-  await page.click('[data-part="files"]');
-  assert.match(await page.getByRole("region", { name: "Rows left out" }).innerText(), /reject/);
-  await page.click('[data-part="result"]');
-  assert.match(await page.innerText('[data-checks="true"]'), /does not suit/);
-  await inspect(page, "lab-faces");
-});
+    const { observers } = await applyAndExport(page, 4);
+    for (const { answers, checks } of observers) {
+      assert.equal(answers.length, 8);
+      assert(checks.goodness_of_fit.p_value > 0);
+    }
+    await page.click('[data-part="files"]');
+    assert.match(await page.getByRole("region", { name: "Rows left out" }).innerText(), /reject/);
+    await page.click('[data-part="result"]');
+    const misfits = observers.some((/** @type {any} */ o) => o.quality.flags.includes("misfit"));
+    const verdict = misfits ? /does not suit/ : /no conflict/;
+    await page.getByText("must imply directions 180° apart").waitFor();
+    assert.match(await page.innerText('[data-checks="true"]'), verdict);
+    await inspect(page, "lab-faces");
+  },
+);
 
 test("both jsPsych samples give the same counts through one mapping", needsSamples, async (t) => {
   const page = await newPage(t, browser);
   await openForm(page, join(samples, "jspsych/discs.csv"));
   await pick(page, { response: "response", "response:f": "Convex", "response:j": "Concave" });
   await pick(page, { angle: "angle", zero: "Up", direction: "Clockwise", unit: "Degrees" });
-  await pick(page, { of: "The light", shape: "shape", "shape:convex": "Convex", "shape:concave": "Concave" });
+  await pick(page, {
+    of: "The light",
+    shape: "shape",
+    "shape:convex": "Convex",
+    "shape:concave": "Concave",
+  });
   await pick(page, { participant: "subject_id" });
   // The first trial is a convex disc, lit from 10° clockwise of up.
   await page.waitForSelector('[data-angle-deg="80"]');

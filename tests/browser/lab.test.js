@@ -82,7 +82,8 @@ test("a dropped folder gives the same export as the command line", async (t) => 
   for (const path of paths) {
     const expected = await readFile(join(out, path));
     // The two draw type with different fonts, so only a PNG's header, with its size, is the same.
-    if (path.endsWith(".png")) assert.deepEqual(zip[path].subarray(0, 24), expected.subarray(0, 24));
+    if (path.endsWith(".png"))
+      assert.deepEqual(zip[path].subarray(0, 24), expected.subarray(0, 24));
     else assert.equal(rounded(zip[path]), rounded(expected), path);
   }
   assert.deepEqual((await download(page, '[data-export="report.html"]')).bytes, zip["report.html"]);
@@ -116,14 +117,17 @@ test("bad files are named, copies count once, and the user chooses between two r
   await page.getByText("1152: the same trial was already read").waitFor();
   await inspect(page, "lab-messy");
 
-  await page.locator('[data-notice="repeated"] li', { hasText: "again/" }).getByText("Keep").click();
+  await page
+    .locator('[data-notice="repeated"] li', { hasText: "again/" })
+    .getByText("Keep")
+    .click();
   await page.waitForSelector('[data-notice="repeated"]', { state: "detached" });
   await page.click('[data-part="result"]');
   assert(Math.abs((await numberIn(page, "data-group-bias-deg")) + 30) < 8);
 
   await page.click('[data-part="files"]');
   await page.getByRole("row", { name: "bad.csv" }).getByText("Remove").click();
-  await page.getByText("1 file could not be read").waitFor();
+  await page.getByText("1 file that could not be read").waitFor();
   await page.click('[data-part="observers"]');
   await page.getByRole("button", { name: "<img src=x>" }).click();
   await page.getByText("There are too few answers").waitFor();
@@ -162,7 +166,10 @@ test("a large cohort is paged and sorted, and a cancelled refit changes nothing"
   await page.click('[data-action="next-page"]');
   const all = [...first, ...(await biases())].map(Number.parseFloat);
   assert.deepEqual([first.length, all.length], [25, 30]);
-  assert.deepEqual(all, all.toSorted((a, b) => a - b));
+  assert.deepEqual(
+    all,
+    all.toSorted((a, b) => a - b),
+  );
 
   await page.getByRole("link", { name: "Design" }).click();
   await page.getByRole("link", { name: "Analyse" }).click();
@@ -202,7 +209,9 @@ test("the observer view draws a leftward prior on the left, and refits at once",
   assert(Math.abs((await numberIn(page, "data-bias-deg")) - expected.bias_deg) < 1e-6);
 
   await page.check('[name="bootstrap-intervals"]');
-  await page.locator(".estimates tbody tr:first-child td:last-child", { hasText: " to " }).waitFor();
+  await page
+    .locator(".estimates tbody tr:first-child td:last-child", { hasText: " to " })
+    .waitFor();
   const png = await download(page, '[aria-label$="prior as PNG"]');
   assert.equal(png.bytes.readUInt32BE(16), 1680);
 });
@@ -225,6 +234,16 @@ for (const device of [desktop, phone]) {
     await page.waitForSelector("[data-suits-model]");
     await page.waitForSelector('.estimates[aria-busy="false"]');
     await inspect(page, "lab-observer");
+
+    const canvases = await page.locator("canvas").count();
+    await page.getByRole("button", { name: "Previous" }).click();
+    await page.waitForSelector('h2:focus:text("sim-11")');
+    await page.waitForSelector('.pair canvas[aria-label^="sim-11"]');
+    assert.equal(await page.locator("canvas").count(), canvases);
+    await page.click('[data-action="back"]');
+    await page.waitForSelector('[data-observer="sim-12"]:focus');
+    await page.click('[data-action="clear"]');
+    await page.waitForSelector('body[data-screen="analyse"]');
 
     await page.getByRole("link", { name: "Plan" }).click();
     const people = await numberIn(page, "data-people");

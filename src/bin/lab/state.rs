@@ -8,6 +8,7 @@ use lightprior::analysis::Settings;
 use lightprior::analysis::cohort::{Cohort, Member};
 use lightprior::import::{Mapping, Preview};
 use lightprior::web::dom;
+use wasm_bindgen::JsCast;
 
 use crate::load::{Loaded, Recipe, load};
 use crate::pool::{Pool, Shift, Stop};
@@ -37,6 +38,8 @@ pub struct Lab {
     pub mapping_table: RwSignal<Option<Preview>>,
     /// The observer on show, in place of the cohort.
     pub observer: RwSignal<Option<String>>,
+    /// What had the focus when the cohort was last left.
+    left_from: StoredValue<Option<web_sys::Element>, LocalStorage>,
     /// For one long task at a time.
     pool: Pool,
     /// For the observer on show, who need not wait for that task.
@@ -54,6 +57,7 @@ impl Lab {
             message: RwSignal::default(),
             mapping_table: RwSignal::default(),
             observer: RwSignal::default(),
+            left_from: StoredValue::new_local(None),
             pool: Pool::new(cores.clamp(1, MOST_WORKERS)),
             observer_pool: Pool::new(crate::observer::LANES),
         }
@@ -124,6 +128,21 @@ impl Lab {
             });
             load(self, shift, Recipe { inputs: inputs.collect(), ..Recipe::default() }).await
         });
+    }
+
+    pub fn open_observer(self, id: String) {
+        self.left_from.set_value(dom::document().active_element());
+        self.observer.set(Some(id));
+    }
+
+    /// Returns to the cohort, at the place where it was left.
+    pub fn close_observer(self) {
+        self.observer.set(None);
+        if let Some(element) = self.left_from.get_value() {
+            request_animation_frame(move || {
+                let _ = element.unchecked_ref::<web_sys::HtmlElement>().focus();
+            });
+        }
     }
 
     pub fn edit_mapping(self, input: Input) {

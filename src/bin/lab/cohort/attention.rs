@@ -35,7 +35,7 @@ fn unreadable(lab: Lab, part: RwSignal<Part>) -> Option<AnyView> {
     (!failures.is_empty()).then(|| {
         view! {
             <div class="notice" role="alert" data-notice="unreadable">
-                <p>{format!("{total} could not be read, and the results leave that out.")}</p>
+                <p>{format!("The results leave out {total} that could not be read.")}</p>
                 <ul>{listed.collect_view()}</ul>
                 {button("show-files", "See every file", move || part.set(Part::Files))}
             </div>

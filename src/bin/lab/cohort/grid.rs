@@ -7,30 +7,40 @@ use lightprior::web::figure::Plot;
 
 use super::observer_link;
 use crate::state::Lab;
-use crate::widgets::{Pager, note};
+use crate::widgets::{Pager, choose, note};
 use crate::words::UNKNOWABLE;
 
 const PLOTS_ON_A_PAGE: usize = 16;
 
 pub fn view(lab: Lab) -> AnyView {
     let pager = Pager::new(PLOTS_ON_A_PAGE, move || lab.cohort.read().included().count());
-    let scale = Memo::new(move |_| {
+    let peak = Memo::new(move |_| {
         let cohort = lab.cohort.read();
         PriorGrid::peak(
             cohort.included().filter_map(|member| member.estimate()).map(PriorPlot::of_prior),
         )
     });
+    // One very strong prior would otherwise shrink everybody else's.
+    let rim = RwSignal::new(Some(None));
+    let rims = [
+        (None, "Holds every prior"),
+        (Some(2.0), "2× flat"),
+        (Some(3.0), "3× flat"),
+        (Some(5.0), "5× flat"),
+    ];
+    let scale = move || rim.get().flatten().unwrap_or_else(|| peak.get());
     let figure = move || {
         let cohort = lab.cohort.read();
         let plots =
             pager.of(cohort.included()).map(|member| member_plot(&cohort, member)).collect();
-        noted(&cohort, PriorGrid { plots, scale: Some(scale.get()), ..PriorGrid::default() })
+        noted(&cohort, PriorGrid { plots, scale: Some(scale()), ..PriorGrid::default() })
     };
     let links = move || {
         pager.of(lab.cohort.read().included()).map(|m| observer_link(lab, &m.id)).collect_view()
     };
     view! {
-        <p>"The included observers, all on one scale."</p>
+        <p>"The included observers, all on one scale. A prior that is too large for it is cut off at the rim."</p>
+        {choose("rim", "The rim", &rims, rim)}
         {pager.view()}
         <Plot figure name="priors" saved_width=PAGE />
         <div class="remarks"><span>"Open:"</span>{links}</div>

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use lightprior::analysis::Group;
 use lightprior::analysis::cohort::Cohort;
 use lightprior::export::{self, noted, words};
+use lightprior::import::OPPOSITE_ANSWERS;
 use lightprior::plot::{ArrowPlot, BiasPlot, Figure, PriorPlot, Sample};
 use lightprior::web::figure::Plot;
 
@@ -40,7 +41,7 @@ fn of_group(lab: Lab, group: Group) -> AnyView {
         <div class="figures">
             <section><h3>"Mean prior"</h3>{plot(lab, "group-prior", prior)}</section>
             <section><h3>"Each person’s bias"</h3>{plot(lab, "biases", biases)}</section>
-            <section><h3>"Statistics"</h3>{statistics}{note(crate::words::UNKNOWABLE)}</section>
+            <section><h3>"Group means and tests"</h3>{statistics}{note(crate::words::UNKNOWABLE)}</section>
         </div>
     }
     .into_any()
@@ -62,25 +63,26 @@ fn plot(lab: Lab, name: &'static str, figure: impl Figure + Clone + 'static) -> 
 fn statistics(group: &Group) -> AnyView {
     let rayleigh = format!("z = {:.2}, {}", group.rayleigh_z, p_value(group.rayleigh_p));
     let rows = [
-        ("Observers with an estimate", group.observers.to_string()),
-        (
-            "Mean bias (95% interval)",
-            estimate(group.bias_deg, group.bias_interval_deg, words::degrees),
-        ),
-        ("Spread between people", extent_deg(group.spread_deg)),
-        ("Mean boundary bias", words::degrees(group.boundary_bias_deg)),
-        ("Mean strength", hundredths(group.mean_vector_length)),
-        ("Mean concavity preference", hundredths(group.concavity)),
-        ("Common direction (Rayleigh)", rayleigh),
+        ("Observers", group.observers.to_string()),
+        ("Bias (95% interval)", estimate(group.bias_deg, group.bias_interval_deg, words::degrees)),
+        ("Circular SD", extent_deg(group.spread_deg)),
+        ("Boundary bias", words::degrees(group.boundary_bias_deg)),
+        ("Strength", hundredths(group.mean_vector_length)),
+        ("Concavity", hundredths(group.concavity)),
+        ("Rayleigh test", rayleigh),
     ];
-    let leftward = group.leftward.iter().map(|test| ("Leftward (one-sided)", test.to_string()));
+    let leftward = group.leftward.iter().map(|test| ("Leftward, one-sided", test.to_string()));
     facts(rows.into_iter().chain(leftward))
 }
 
 fn checks(lab: Lab) -> AnyView {
     let done = move || lab.with_fits(|cohort| cohort.options.checks);
+    let mapped = move || lab.with_fits(|cohort| cohort.mapping.is_some());
+    let condition =
+        format!("No check can tell whether the task is of the right kind. {OPPOSITE_ANSWERS}");
     view! {
         <p data-checks=move || done().to_string()>{move || lab.with_fits(words::checks)}</p>
+        <p class="quiet" hidden=move || !mapped()>{condition}</p>
         <button type="button" data-action="check" hidden=done disabled=move || lab.is_busy()
             on:click=move |_| lab.check_models()>"Check everybody"</button>
     }

@@ -109,7 +109,7 @@ fn observer_link(lab: Lab, id: &str) -> AnyView {
     let own = id.to_owned();
     view! {
         <button type="button" class="link" data-observer=id.to_owned()
-            on:click=move |_| lab.observer.set(Some(own.clone()))>{id.to_owned()}</button>
+            on:click=move |_| lab.open_observer(own.clone())>{id.to_owned()}</button>
     }
     .into_any()
 }

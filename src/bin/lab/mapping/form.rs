@@ -127,7 +127,7 @@ impl Form {
         view! {
             <div class="panel">
                 {self.column("filter", "Filter column", "Choose…", Binding::new(move || column.get(), set))}
-                {move || self.values("filter", &column.get(), ["Keep only these", "Leave out", "—"], lists.clone())}
+                {move || self.values("filter", &column.get(), ["Keep only", "Leave out", "—"], lists.clone())}
                 {button("remove-filter", "Remove", move || drop(filters.write().remove(index)))}
             </div>
         }

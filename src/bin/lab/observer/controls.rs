@@ -83,8 +83,10 @@ impl Controls {
             <fieldset>
                 <legend>"Method paper"</legend>
                 {slider("lambda-slider", [1.0, 4.0, 0.02], log_lambda, Signal::derive(move || format!("Smoothing λ = {}", lambda())))}
-                {checkbox("cross-validate", "Choose λ by cross-validation".into(), automatic)}
-                {checkbox("bootstrap-intervals", "Bootstrap its intervals".into(), bootstrap)}
+                <div class="ticks">
+                    {checkbox("cross-validate", "Choose λ by cross-validation".into(), automatic)}
+                    {checkbox("bootstrap-intervals", "Bootstrap its intervals".into(), bootstrap)}
+                </div>
             </fieldset>
             <button type="button" data-action="use-settings" disabled=in_use
                 on:click=move |_| tried().into_iter().for_each(|settings| lab.refit(settings))>

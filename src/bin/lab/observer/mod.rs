@@ -98,7 +98,7 @@ impl Person {
                     on:click=move |_| lab.observer.set(neighbour())>{label}</button>
             }
         };
-        let back = button("back", "← Everybody", move || lab.observer.set(None));
+        let back = button("back", "← Everybody", move || lab.close_observer());
         view! { <div class="actions">{back}{step("Previous", -1)}{step("Next", 1)}</div> }
             .into_any()
     }
@@ -126,18 +126,23 @@ impl Person {
         let refusals = Method::ALL.map(|method| {
             move || self.live(method).refusal().map(|why| alert(format!("Method {method}: {why}")))
         });
-        let working = move || self.fits.iter().any(|live| live.working.get());
         let validated = Signal::derive(move || self.live(Method::Paper).fit()?.lambda);
         view! {
             <p class="headline" data-bias-deg=move || self.shown().map(|fit| fit.bias_deg)>{headline}</p>
             <div class="pair">
-                <div>{self.figure("prior", COLUMN, move || self.polar_plot())}</div>
-                <div>{self.controls.view(self.lab, validated)}{refusals}</div>
+                <div>{self.figure("prior", COLUMN, move || self.polar_plot())}{note(UNKNOWABLE)}</div>
+                <div>{self.controls.view(self.lab, validated)}{refusals}{self.estimates()}</div>
             </div>
+        }
+        .into_any()
+    }
+
+    fn estimates(self) -> AnyView {
+        let working = move || self.fits.iter().any(|live| live.working.get());
+        view! {
             <section class="part estimates" aria-busy=move || working().to_string()>
                 <h3>"Both methods"<span class="quiet">{move || working().then_some(" Fitting…")}</span></h3>
                 {move || numbers::estimates(self.fits.map(Live::fit))}
-                {note(UNKNOWABLE)}
             </section>
         }
         .into_any()
