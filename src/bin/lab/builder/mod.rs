@@ -53,6 +53,7 @@ pub fn Builder() -> impl IntoView {
     Effect::new(move || kept.set(draft.with(keep).is_some()));
 
     view! {
+        <h1>"Design a study"</h1>
         <div class="builder">
             <div class="builder-form">
                 {start::start(form)}
