@@ -96,16 +96,19 @@ impl Visit {
             }
             _ => None,
         };
-        // Pay comes first in a study. Elsewhere there is no receipt, and the picture leads.
         let receipt = dom::append(&main, "div", "panel", "");
         dom::set(&receipt, "role", "status");
-        dom::append(&main, "div", "result", "");
+        let result = dom::append(&main, "div", "result", "");
         if let (Step::Finished, Some(debrief)) = (step, &link.study.debrief) {
             dom::append(&main, "p", "", debrief);
         }
 
         let completion = self.completion(step);
         let actions = dom::append(&main, "div", "actions", "");
+        // In a study, getting the data out comes first. Elsewhere the picture leads.
+        if !link.is_informal() {
+            main.insert_before(&actions, Some(&result)).ok();
+        }
         match onward {
             Some(Event::Continued) => Some(("primary", CONTINUE, "continue")),
             Some(_) if completion.url.is_some() => Some(("", NEXT_SESSION, "session.start")),
@@ -113,7 +116,9 @@ impl Visit {
             None => None,
         }
         .map(|(class, action, key)| view.button(&actions, class, action, key));
-        view.button(&actions, "", DOWNLOAD, "download.trials");
+        let by_hand = self.courier.status() == Status::ByHand && !link.is_informal();
+        let urgent = by_hand && !matches!(step, Step::Stopped);
+        view.button(&actions, if urgent { "primary" } else { "" }, DOWNLOAD, "download.trials");
         if link.casual && !matches!(step, Step::Finished) {
             view.button(&actions, "", PARTIAL_RESULT, "stopped.result");
         }
@@ -140,7 +145,7 @@ impl Visit {
         panel.set_text_content(None);
         dom::set(panel, "data-delivery", status.name());
         let message = match status {
-            Status::ByHand if link.casual || link.class.is_some() || link.simulated => None,
+            Status::ByHand if link.is_informal() => None,
             Status::ByHand => Some("delivery.download"),
             Status::Sending => Some("delivery.sending"),
             Status::Down => Some("delivery.retrying"),

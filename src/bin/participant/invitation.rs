@@ -41,6 +41,13 @@ pub struct Invitation {
     pub simulated: bool,
 }
 
+impl Invitation {
+    /// Whether no researcher is waiting for the data.
+    pub fn is_informal(&self) -> bool {
+        self.casual || self.class.is_some() || self.simulated
+    }
+}
+
 impl Request {
     pub async fn read() -> Result<Self, String> {
         let parameters = Parameters::read().await;

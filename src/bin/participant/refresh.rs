@@ -1,6 +1,7 @@
 //! The display's refresh period, from the gaps between animation frames.
 
 const KEPT: usize = 31;
+const ENOUGH: usize = 9;
 
 #[derive(Default)]
 pub struct Refresh {
@@ -16,6 +17,11 @@ impl Refresh {
         if gap_ms > 0.0 {
             self.gaps_ms.push(gap_ms);
         }
+    }
+
+    /// Whether there are enough gaps for a dropped frame not to mislead.
+    pub fn is_known(&self) -> bool {
+        self.gaps_ms.len() >= ENOUGH
     }
 
     /// The mean of the gaps near the median. The median alone would carry the clock's rounding,

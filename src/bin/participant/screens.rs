@@ -66,6 +66,7 @@ impl Visit {
         view.say(&main, "key_check.body", &[]);
         let specimen = dom::append(&main, "div", "specimen", "");
         dom::set(&specimen, "role", "img");
+        view.say(&main, "key_check.press", &[]).set_class_name("prompt keyboard");
         let correction = dom::append(&main, "p", "correction", "");
         dom::set(&correction, "role", "alert");
         let pads = self.pads(&main);

@@ -139,7 +139,7 @@ impl Stage {
             inbox::request_frame();
             let frame = self.next_frame().await?;
             self.refresh.observe(frame - previous);
-            if self.is_due(frame, from, delay_ms) {
+            if self.refresh.is_known() && self.is_due(frame, from, delay_ms) {
                 return Ok(frame);
             }
             previous = frame;

@@ -51,8 +51,10 @@ impl Wording {
         let (bias_deg, interval) = self.leading(fit);
         let clear = fit.verdict == Verdict::ClearDirection;
         let interval = interval.filter(|_| clear).map(|[right, left]| {
+            // On either side, the end nearer to straight above comes first.
+            let (from, to) = if left < 0.0 { (left, right) } else { (right, left) };
             self.text
-                .fill("result.interval", &[("from", &self.side(right)), ("to", &self.side(left))])
+                .fill("result.interval", &[("from", &self.side(from)), ("to", &self.side(to))])
         });
         let short = self.short && fit.verdict.has_estimate();
         let notes =

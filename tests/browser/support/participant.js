@@ -149,7 +149,7 @@ export async function goOn(page, { touch = false } = {}) {
  * @param {Page} page
  * @param {object} [options]
  * @param {boolean} [options.touch]
- * @param {(sight: Sight) => boolean} [options.sees]
+ * @param {(sight: Sight) => boolean | Promise<boolean>} [options.sees]
  * @param {number} [options.trials] stops with the trial after this many on screen; practice is extra
  * @param {string[]} [options.until] screens at which to stop
  * @param {(screen: string) => Promise<void>} [options.onScreen] called the first time each shows
@@ -172,7 +172,7 @@ export async function play(page, options = {}) {
       const practice = await page.evaluate(() => !!document.querySelector("[data-practice]"));
       if (!practice && given.length === trials) return given;
       const sight = await page.evaluate(readStimulus);
-      const convex = sees(sight);
+      const convex = await sees(sight);
       await answer(page, convex, { touch });
       if (!practice) given.push({ ...sight, convex });
     } else if (screen === "key-check") {
