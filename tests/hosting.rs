@@ -5,9 +5,7 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, read_to_string};
 
-use lightprior::study::hosting::{
-    Draft, Package, PackageError, Platform, Site, design_link, file_stem, form,
-};
+use lightprior::study::hosting::{Draft, Package, PackageError, Platform, Site, design_link, form};
 use lightprior::study::{Delivery, MAX_BYTES, Preset, Route, Settings, Study, link};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -195,7 +193,6 @@ fn the_zip_holds_the_study_and_what_its_page_loads() {
     assert_eq!(files["index.html"], link::embed(PAGE, &study));
     assert_eq!(files["study.json"], study.to_json());
     assert_eq!(files["worker.js"], "worker.js");
-    assert_eq!(Package::Zip.file_name(&study), "reading-direction-1.zip");
 }
 
 #[test]
@@ -203,13 +200,13 @@ fn the_jatos_archive_is_one_description_and_one_folder() {
     let study = study(json!({"id": "../<b>A & B</b>", "delivery": {"to": "jatos"}}));
     let mut files = unpacked(Package::Jatos, &study);
     let description: Value =
-        serde_json::from_str(&files.remove("b-a-b-b-07070707.jas").unwrap()).unwrap();
-    assert!(files.keys().all(|name| name.starts_with("b-a-b-b-07070707/")));
-    assert!(files["b-a-b-b-07070707/index.html"].contains(r#"<script src="jatos.js">"#));
+        serde_json::from_str(&files.remove("lightprior-07070707.jas").unwrap()).unwrap();
+    assert!(files.keys().all(|name| name.starts_with("lightprior-07070707/")));
+    assert!(files["lightprior-07070707/index.html"].contains(r#"<script src="jatos.js">"#));
 
     let (data, component) = (&description["data"], &description["data"]["componentList"][0]);
     assert_eq!(description["version"], "3");
-    assert_eq!(data["dirName"], "b-a-b-b-07070707");
+    assert_eq!(data["dirName"], "lightprior-07070707");
     assert!(!data["title"].as_str().unwrap().contains('<'));
     assert_eq!(data["uuid"], "07070707-0707-4707-8707-070707070707");
     assert_ne!(component["uuid"], data["uuid"]);
@@ -224,11 +221,6 @@ fn an_archive_that_could_not_work_is_refused() {
         assert!(matches!(written, Err(PackageError::Route)));
     }
     assert!(matches!(Site::asset_names("<title>Sign in</title>"), Err(PackageError::Page)));
-}
-
-#[test]
-fn a_name_in_another_script_still_gives_a_file_name() {
-    assert_eq!(file_stem(&study(json!({"id": "光の研究"}))), "study");
 }
 
 fn any_entry() -> impl Strategy<Value = (&'static str, String)> {

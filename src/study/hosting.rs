@@ -9,5 +9,5 @@ mod package;
 mod recruitment;
 
 pub use draft::{Draft, Problem};
-pub use package::{Package, PackageError, Site, file_stem};
+pub use package::{Package, PackageError, Site};
 pub use recruitment::{Platform, design_link};

@@ -187,7 +187,7 @@ test("the zip runs the study to its result on a plain file server", async (t) =>
   await page.fill(field("sessions"), "1");
   assert(await page.isDisabled(action("download-jatos")));
   const { name, bytes } = await download(page, action("download-zip"));
-  assert.equal(name, "tiny-pilot.zip");
+  assert.equal(name, "Tiny-pilot.zip");
   const host = await serveSite({ files: unzip(bytes), directory: join(root, "no-such-folder") });
   t.after(host.close);
   const participant = await arrive(t, host.url);

@@ -64,10 +64,9 @@ impl Package {
         }
     }
 
-    /// The archive's file name.
-    pub fn file_name(self, study: &Study) -> String {
-        let extension = if self == Self::Jatos { "jzip" } else { "zip" };
-        format!("{}.{extension}", file_stem(study))
+    /// The ending of the archive's file name.
+    pub fn extension(self) -> &'static str {
+        if self == Self::Jatos { "jzip" } else { "zip" }
     }
 
     /// The archive. JATOS overwrites a study whose UUID it knows, so `entropy` makes a new one.
@@ -88,7 +87,7 @@ impl Package {
         let mut folder = String::new();
         if self == Self::Jatos {
             let random = u128::from_le_bytes(entropy);
-            let name = format!("{}-{:08x}", file_stem(study), random as u32);
+            let name = format!("lightprior-{:08x}", random as u32);
             add(format!("{name}.jas"), jatos_description(study, &name, random).as_bytes())?;
             folder = format!("{name}/");
         }
@@ -100,13 +99,6 @@ impl Package {
         }
         Ok(archive.finish()?.into_inner())
     }
-}
-
-/// The study's id as a name that any file system, and JATOS, accepts.
-pub fn file_stem(study: &Study) -> String {
-    let words = study.id.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
-    let stem = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
-    if stem.is_empty() { "study".into() } else { stem }
 }
 
 /// The `.jas` file, in version 3 of that format.

@@ -3,8 +3,9 @@
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use lightprior::records::trial_file::file_stem;
 use lightprior::study::Study;
-use lightprior::study::hosting::{Package, Site, file_stem};
+use lightprior::study::hosting::{Package, Site};
 use lightprior::web::dom;
 use wasm_bindgen::JsCast;
 use web_sys::{RequestCache, RequestInit, Response};
@@ -41,7 +42,7 @@ pub fn publish(form: Form) -> AnyView {
 fn study_file(form: Form) -> AnyView {
     let save = move |_| {
         if let Some(study) = form.study() {
-            let name = format!("{}.json", file_stem(&study));
+            let name = format!("{}.json", file_stem(&[&study.id]));
             dom::download(&name, "application/json", study.to_json().as_bytes());
         }
     };
@@ -64,7 +65,7 @@ fn archive(form: Form, package: Package, status: RwSignal<String>) -> AnyView {
         let Some(study) = suited() else { return };
         status.set("Packing…".into());
         spawn_local(async move {
-            let name = package.file_name(&study);
+            let name = format!("{}.{}", file_stem(&[&study.id]), package.extension());
             status.set(match pack(package, &study).await {
                 Ok(bytes) => {
                     dom::download(&name, "application/octet-stream", &bytes);
