@@ -6,7 +6,6 @@
 #![allow(clippy::unwrap_used)]
 
 #[path = "../tests/server/program.rs"]
-#[expect(dead_code, reason = "the tests use more of it")]
 mod program;
 
 use std::collections::HashMap;
@@ -31,8 +30,19 @@ const LEAD_TIME: Duration = Duration::from_secs(2);
 fn main() {
     rlimit::increase_nofile_limit(4096).unwrap();
     println!("{:<60}{:>7}{:>9}{:>9}{:>9}", "", "n", "p50 ms", "p99 ms", "max ms");
-    report("1,000 participants, a block each every 2 s: acknowledged", study(BLOCK_TIME));
-    report("1,000 participants, all in the same instant: acknowledged", study(Duration::ZERO));
+    let (steady, burst) = (Server::start(&[]), Server::start(&[]));
+    report("1,000 participants, a block each every 2 s: acknowledged", study(&steady, BLOCK_TIME));
+    report(
+        "1,000 participants, all in the same instant: acknowledged",
+        study(&burst, Duration::ZERO),
+    );
+    let fetch = |path| assert_eq!(steady.experimenter().get(path).status, 200);
+    report("Their 288,000 trials: who has finished", repeat(|| fetch("runs")));
+    report("Their 288,000 trials: the zip", repeat(|| fetch("trials.zip")));
+    report(
+        "Their 288,000 trials: `lightprior export`",
+        repeat(|| drop(export(steady.data.path()))),
+    );
     report("500 students within 5 s: in the teacher's feed", class(Duration::from_secs(5)));
     report("500 students in the same instant: in the teacher's feed", class(Duration::ZERO));
 }
@@ -45,13 +55,21 @@ fn report(name: &str, mut delays: Vec<Duration>) {
     println!("{name:<60}{n:>7}{p50:>9.1}{p99:>9.1}{max:>9.1}");
 }
 
+fn repeat(task: impl Fn()) -> Vec<Duration> {
+    let time = |_| {
+        let start = Instant::now();
+        task();
+        start.elapsed()
+    };
+    (0..3).map(time).collect()
+}
+
 fn sleep_until(moment: Instant) {
     thread::sleep(moment.saturating_duration_since(Instant::now()));
 }
 
 /// Each block's wait for its acknowledgement, with the participants' starts spread over `spread`.
-fn study(spread: Duration) -> Vec<Duration> {
-    let server = Server::start(&[]);
+fn study(server: &Server, spread: Duration) -> Vec<Duration> {
     let prepare = |n: u32| {
         let (path, blocks) = parcels(&simulated(STUDY, &format!("P{n}"), n.into()));
         (n, path, Vec::from_iter(blocks.iter().map(ToString::to_string)))

@@ -41,11 +41,11 @@ fn a_bad_parcel_is_named_and_none_of_it_is_stored() {
     let server = Server::start(&[]);
     let after_a_good_row = |bad: &str| parcel(&format!("{HEADER}s,p,r,1,1,\n{bad}\n"));
     let cases = [
-        ("r", after_a_good_row("t,p,r,1,2,"), "row 2 belongs to another study"),
-        ("r", after_a_good_row("s,q,r,1,2,"), "row 2 belongs to another participant"),
-        ("r", after_a_good_row("s,p,x,1,2,"), "row 2 belongs to another run"),
-        ("r", after_a_good_row("s,p,r,2,2,"), "row 2 belongs to another session"),
-        ("r", after_a_good_row("s,p,r,1,0,"), "`trial` in row 2"),
+        ("r", after_a_good_row("t,p,r,1,2,"), "trial 2 belongs to another study"),
+        ("r", after_a_good_row("s,q,r,1,2,"), "trial 2 belongs to another participant"),
+        ("r", after_a_good_row("s,p,x,1,2,"), "trial 2 belongs to another run"),
+        ("r", after_a_good_row("s,p,r,2,2,"), "trial 2 belongs to another session"),
+        ("r", after_a_good_row("s,p,r,1,0,"), "`trial` must be from 1"),
         ("r", after_a_good_row("s,p,r,1,1,"), "two rows are trial 1"),
         ("r", after_a_good_row("s,p,r"), "not a table"),
         ("r", parcel("study,participant,run,trial\n"), "no column `session`"),

@@ -47,6 +47,7 @@ fn a_repeat_never_overwrites() {
     }
     let expected = format!("{HEADER}s,p,r,1,1,first\ns,p,r,1,2,new\n");
     assert_eq!(export(server.data.path())["s_p_r.csv"], expected);
+    assert_eq!(server.experimenter().get("runs").json()[0]["trials"], 2);
 }
 
 #[test]
@@ -70,11 +71,12 @@ fn progress_follows_sessions_that_start_and_end_without_rows() {
 fn columns_that_change_between_releases_are_all_kept() {
     let server = Server::start(&[]);
     let newer = "extra,trial,session,run,participant,study\nx,2,1,r,p,s\n";
-    for trials in [&format!("{HEADER}s,p,r,1,1,old\n"), newer] {
+    let older = format!("{HEADER}s,p,r,1,1,old\n");
+    for trials in [&older, newer] {
         assert_eq!(server.client("own").put("runs/r", &parcel(trials)).status, 204);
     }
-    let expected = "study,participant,run,session,trial,note,extra\ns,p,r,1,1,old,\ns,p,r,1,2,,x\n";
-    assert_eq!(export(server.data.path())["s_p_r.csv"], expected);
+    let files = export(server.data.path());
+    assert_eq!([&files["s_p_r.csv"], &files["s_p_r_2.csv"]], [&older, newer]);
 }
 
 #[test]

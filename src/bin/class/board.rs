@@ -3,17 +3,21 @@
 use leptos::prelude::*;
 use lightprior::circular::statistics::Summary;
 use lightprior::classroom::Pool;
-use lightprior::plot::direction_in_words;
+use lightprior::plot::{ArrowPlot, Figure, Sketch, direction_in_words};
 use lightprior::web::dom;
 use lightprior::web::figure::Plot;
 
-/// The arrows and their mean.
+/// The widest that the figure is laid out, in CSS pixels. Past this, its type and lines grow with it.
+const LAYOUT_WIDTH: f64 = 440.0;
+
+/// The arrows and their mean. Until there are some to show, nothing here hints at light.
 #[component]
 pub fn Board(pool: RwSignal<Pool>, shown: RwSignal<bool>) -> impl IntoView {
-    let summary = Memo::new(move |_| pool.read().summary().filter(|_| shown.get()));
+    let revealed = Memo::new(move |_| shown.get() && !pool.read().0.is_empty());
+    let summary = Memo::new(move |_| pool.read().summary().filter(|_| revealed.get()));
     let headline = move || match summary.get() {
         Some(summary) => format!("We expect light from {}", direction_in_words(summary.mean)),
-        None => "Where do we expect the light?".into(),
+        None => "Bump or dent?".into(),
     };
     view! {
         <section
@@ -23,10 +27,33 @@ pub fn Board(pool: RwSignal<Pool>, shown: RwSignal<bool>) -> impl IntoView {
         >
             <h2 id="headline">{headline}</h2>
             <p role="status">{move || details(&pool.read(), summary.get())}</p>
-            <Show when=move || shown.get()>
-                <Plot figure=move || pool.read().figure() name="class-arrows" />
+            <Show when=move || revealed.get() fallback=Advice>
+                <Plot figure=move || Projected(pool.read().figure()) name="class-arrows" />
             </Show>
         </section>
+    }
+}
+
+#[component]
+fn Advice() -> impl IntoView {
+    view! {
+        <ol class="advice">
+            <li>"Scan the code, or type the address."</li>
+            <li>"Keep your head and your phone upright."</li>
+            <li>"Say how each marked disc looks to you. There is no wrong answer."</li>
+        </ol>
+    }
+}
+
+struct Projected(ArrowPlot);
+
+impl Figure for Projected {
+    fn description(&self) -> String {
+        self.0.description()
+    }
+
+    fn sketch(&self, width: f64) -> Sketch {
+        self.0.sketch(width.min(LAYOUT_WIDTH))
     }
 }
 

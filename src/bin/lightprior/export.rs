@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::serve::store::{DEFAULT_FOLDER, database, runs};
+use crate::serve::store::{DEFAULT_FOLDER, database, files};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,12 +20,12 @@ pub struct Args {
 pub fn run(Args { data, out }: Args) -> anyhow::Result<()> {
     let database = database::open(&data)?;
     fs::create_dir_all(&out).with_context(|| format!("could not create {}", out.display()))?;
-    let (mut files, mut trials) = (0, 0);
-    runs::for_each_file(&database, |file| {
-        (files, trials) = (files + 1, trials + file.trials);
+    let (mut written, mut trials) = (0, 0);
+    files::for_each(&database, |file| {
+        (written, trials) = (written + 1, trials + file.trials);
         let path = out.join(file.name);
         fs::write(&path, file.csv).with_context(|| format!("could not write {}", path.display()))
     })?;
-    println!("Wrote to {} (runs: {files}, trials: {trials})", out.display());
+    println!("Wrote to {} (files: {written}, trials: {trials})", out.display());
     Ok(())
 }

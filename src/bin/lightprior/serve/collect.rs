@@ -17,6 +17,7 @@ use super::Server;
 use super::parcel::{Body, Parcel};
 use super::refusal::Refusal;
 use super::secret::{Bearer, Experimenter};
+use super::store::files;
 use super::store::runs::{self, Progress};
 
 pub fn routes() -> Router<Arc<Server>> {
@@ -56,7 +57,7 @@ fn zip(database: &Connection) -> anyhow::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     // Rows repeat so much that more effort gains little.
     let options = SimpleFileOptions::default().compression_level(Some(2));
-    runs::for_each_file(database, |file| {
+    files::for_each(database, |file| {
         zip.start_file(file.name, options)?;
         Ok(zip.write_all(file.csv.as_bytes())?)
     })?;

@@ -5,6 +5,7 @@
 
 pub mod classes;
 pub mod database;
+pub mod files;
 pub mod runs;
 
 use std::num::NonZeroU32;

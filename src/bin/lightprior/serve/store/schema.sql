@@ -6,28 +6,31 @@ CREATE TABLE runs (
     name TEXT NOT NULL UNIQUE COLLATE NOCASE,
     secret_sha256 BLOB NOT NULL,
     study TEXT NOT NULL,
-    participant TEXT NOT NULL,
-    -- A JSON array of column names. It only ever grows at its end.
-    columns TEXT NOT NULL
+    participant TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE sessions (
     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     session INTEGER NOT NULL,
+    trials INTEGER NOT NULL,
+    -- Bit n % 8 of byte n / 8 is set once trial n has arrived.
+    received BLOB NOT NULL,
     finished INTEGER NOT NULL,
     started_at_s INTEGER NOT NULL DEFAULT (unixepoch()),
     updated_at_s INTEGER NOT NULL DEFAULT (unixepoch()),
     PRIMARY KEY (run, session)
 ) STRICT, WITHOUT ROWID;
 
-CREATE TABLE trials (
+CREATE TABLE parcels (
+    -- The order of arrival. Of two copies of a trial, the first counts.
+    id INTEGER PRIMARY KEY,
     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     session INTEGER NOT NULL,
-    trial INTEGER NOT NULL,
-    -- A JSON array of the cells as they were sent, in the order of the run's columns.
-    cells TEXT NOT NULL,
-    UNIQUE (run, session, trial)
+    -- A trial file, as it was sent.
+    trials TEXT NOT NULL
 ) STRICT;
+
+CREATE INDEX parcels_of_run ON parcels (run);
 
 CREATE TABLE classes (
     code TEXT PRIMARY KEY COLLATE NOCASE,
