@@ -133,8 +133,13 @@ impl Entry {
         for (angle, count) in &self.part.counts {
             row(&[angle.degrees(), count.convex.into(), count.trials.into()].map(number));
         }
-        File::new(&self.path, table.finish())
+        data_file(&self.path, table)
     }
+}
+
+/// The Psych-DS validator would take a byte-order mark for part of the first column's name.
+fn data_file(path: &str, table: TableWriter) -> File {
+    File::new(path, table.finish().trim_start_matches('\u{feff}').into())
 }
 
 /// A data file that is being filled from the rows of a trial file.
@@ -168,7 +173,7 @@ fn copy_trial_file(table: &mut dyn Table, entries: &[&Entry], emit: &mut dyn FnM
                 table.row(columns.cells(row).chain(copy.entry.tail()));
                 (copy.wanted[at], copy.remaining) = (false, copy.remaining - 1);
                 if let Some(table) = copy.table.take_if(|_| copy.remaining == 0) {
-                    emit(File::new(path, table.finish()));
+                    emit(data_file(path, table));
                 }
             }
         }

@@ -7,7 +7,7 @@ use crate::plot::{BiasPlot, COLUMN, Chart, Figure, Noted, PAGE, PriorGrid, Prior
 use crate::records::trial_file::file_stem;
 
 /// The most observers who get a polar plot. The tables and the group's figures hold everybody.
-pub const PLOTTED_OBSERVERS: usize = 480;
+pub const PLOTTED_OBSERVERS: usize = 256;
 const PLOTS_ON_A_PAGE: usize = 16;
 
 /// A finished figure.

@@ -50,6 +50,9 @@ pub enum Problem {
         /// What was expected.
         rule: String,
     },
+    /// One session has rows of both kinds, which may or may not be the same answers.
+    #[error("one person has both single trials and counts; put them in separate files")]
+    MixedRows,
     /// A row is wider than the header.
     #[error(
         "the row has more cells than the header; a number with a decimal comma, or text with a separator, needs quotes"

@@ -103,7 +103,12 @@ impl Gatherer {
                 self.draft(row)?.counts.push((angle, count));
             }
         }
-        Ok(())
+        let mixed = |draft: &Draft| !draft.trials.is_empty() && !draft.counts.is_empty();
+        if self.drafts.get(self.latest).is_some_and(mixed) {
+            Err(Problem::MixedRows)
+        } else {
+            Ok(())
+        }
     }
 
     fn draft(&mut self, row: Row) -> Result<&mut Draft, Problem> {

@@ -89,7 +89,8 @@ fn users_text_stays_text() {
                 let runs = cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
                 assert!(!runs, "{cell:?} in {path}");
             }
-            assert_eq!(text.starts_with('\u{feff}'), !text.is_ascii(), "{path}");
+            let needs_mark = !text.is_ascii() && !path.starts_with("dataset/data/");
+            assert_eq!(text.starts_with('\u{feff}'), needs_mark, "{path}");
         } else if path.ends_with(".html") || path.ends_with(".svg") {
             assert!(!text.contains("<b>") && !text.contains("& asleep"), "{path}");
             assert!(!text.contains("src=") && !text.contains("href="), "{path} stands alone");

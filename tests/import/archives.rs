@@ -61,6 +61,10 @@ fn nesting_has_a_limit() {
 fn a_stray_cell_in_a_far_corner_costs_nothing() {
     let stray = |at| workbook(&format!(r#"{}<row><c r="{at}"><v>1</v></c></row>"#, sheet(MINIMAL)));
     assert_eq!(roster(stray("A1048576")).accounts[0].used, 2);
+    assert_eq!(
+        roster(workbook(&sheet(&format!("{MINIMAL}p1,0,convex,,a note")))).accounts[0].used,
+        3
+    );
     assert!(error(stray("XFD1048576")).contains("2000 columns"));
 }
 

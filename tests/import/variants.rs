@@ -74,6 +74,7 @@ fn a_bad_table_names_its_line_and_cause() {
         (minimal("p1,22,5,convex"), "line 5: the row has more cells than the header"),
         (minimal("\"p1,10,convex"), "line 5: a quotation mark"),
         (counts("p1,0,33,32"), r#"line 2: convex is "33", but must be at most the 32 trials"#),
+        (counts(&format!("p1,0,1,2\n{MINIMAL}")), "line 4: one person has both"),
         (counts("p1,0,5,1.000"), r#"line 2: trials is "1.000""#),
         (counts("p1,0,5,4000000000"), "line 2: too large"),
         ("angle_deg,response\n0,convex".into(), r#"no column named "participant""#),
@@ -103,8 +104,10 @@ fn every_row_is_used_or_counted_with_a_reason() {
     assert_eq!(account.left_out["no answer"], 2);
     assert_eq!(account.left_out["no angle and no answer"], 1);
 
-    let cut = &TRIALS[..TRIALS.trim_end().rfind('\n').unwrap() + 25];
-    assert_eq!(roster(cut).accounts[0].left_out["the row is cut short"], 1);
+    for kept in [25, 90] {
+        let cut = &TRIALS[..TRIALS.trim_end().rfind('\n').unwrap() + kept];
+        assert_eq!(roster(cut).accounts[0].left_out["the row is cut short"], 1);
+    }
 }
 
 #[test]

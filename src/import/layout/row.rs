@@ -104,15 +104,20 @@ impl<'a> Row<'a> {
 
     fn reason_to_leave_out(&self) -> Result<Option<Cow<'static, str>>, Problem> {
         let (layout, width) = (self.layout, self.header().len());
-        if (width..self.cells.len()).any(|at| !self.value(at).is_empty()) {
+        // A stray separator shifts the cells after it. In a sheet, which has none and whose rows
+        // have no position in a text, an extra cell is only a note in the margin.
+        let separated = self.cells.position().is_some();
+        if separated && (width..self.cells.len()).any(|at| !self.value(at).is_empty()) {
             return Err(Problem::ExtraCells);
         }
         if self.cells.len() < width {
             if self.cells.iter().next_back().is_some_and(|last| last.contains(['\n', '\r'])) {
                 return Err(Problem::OpenQuote);
             }
-            // A row that stops at or before its answer may have been cut in the middle of a value.
-            if layout.trial_file.is_some() && self.cells.len() <= layout.answer + 1 {
+            // Without its later cells, the trial could be filed under the wrong condition.
+            let read = layout.facts.iter().map(|&(_, at)| at).chain(layout.condition);
+            let last = read.fold(layout.answer + 1, usize::max);
+            if layout.trial_file.is_some() && self.cells.len() <= last {
                 return Ok(Some("the row is cut short".into()));
             }
         }

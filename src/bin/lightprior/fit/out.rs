@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use indicatif::{ProgressBar, ProgressFinish};
 use lightprior::analysis::cohort::Cohort;
 use lightprior::export::{self, Dataset, File};
 use lightprior::import::Subject;
@@ -37,15 +38,16 @@ pub fn write(
     let mut written = write_dataset(folder, Dataset::new(&subjects, cohort), inputs)?;
     // The trials are most of what is in memory, and nothing below needs them.
     drop(subjects);
-    let mut figures = Vec::new();
+    let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    // One at a time, because drawing a page of plots takes over 100 MB.
     for file in export::files(cohort) {
+        bar.set_message(format!("Writing {}", file.path));
         written.push(save(folder, &file.path, file.text.as_bytes())?);
-        figures.extend(file.png_path().map(|path| File { path, ..file }));
+        if let Some(path) = file.png_path() {
+            written.push(save(folder, &path, &png_of_svg(&file.text)?)?);
+        }
     }
-    let draw = |svg: &File| save(folder, &svg.path, &png_of_svg(&svg.text)?);
-    for path in in_parallel("Drawing", &figures, draw) {
-        written.push(path?);
-    }
+    drop(bar);
     save(folder, MANIFEST, written.join("\n").as_bytes())?;
     eprintln!("Wrote {} files. Start with {}", written.len(), folder.join("report.html").display());
     Ok(())
