@@ -35,11 +35,12 @@ const ABSENT: f64 = 1e-6;
 ///
 /// Where every answer is the same, the answers set no upper limit on z, so one wide distribution
 /// would overstate most priors. The rare wide part still lets steep answers speak for themselves.
-const STRENGTHS: [(f64, f64); 3] = [(2.0, 0.69), (1.0, 0.3), (5.0, 0.01)];
+const STRENGTHS: [(f64, f64); 3] = [(1.85, 0.6), (0.9, 0.39), (5.0, 0.01)];
 
-/// Standard deviations τ of the third harmonic's coefficients, with their probabilities.
-/// Harmonic h has τ·(3/h)².
-const ROUGHNESSES: [(f64, f64); 3] = [(0.18, 0.3), (0.03, 0.3), (0.5, 0.4)];
+/// The third harmonic's standard deviation as a share of the first's, with its probability.
+///
+/// It is a share because σ scales all harmonics alike. Harmonic h has (3/h)^2.5 of the third's.
+const ROUGHNESSES: [(f64, f64); 3] = [(0.08, 0.5), (0.015, 0.3), (0.25, 0.2)];
 
 /// A hypothesis about the form of a prior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,7 +73,7 @@ impl Family {
         let with_strength = |&(sine, weight): &(f64, f64)| {
             let cosine = if self == Self::StraightAbove { ABSENT } else { sine };
             let shrinkage =
-                move |&(third, share)| Shrinkage::new([cosine, sine], third, weight * share);
+                move |&(ratio, share)| Shrinkage::new([cosine, sine], ratio * sine, weight * share);
             roughnesses.iter().map(shrinkage)
         };
         strengths.iter().flat_map(with_strength).collect()
@@ -91,7 +92,7 @@ impl Shrinkage {
         let deviations = Series::from_fn(|term, _| match term {
             0 | 1 => first[term],
             WAVES => CONSTANT,
-            _ => third * (3.0 / (term | 1) as f64).powi(2),
+            _ => third * (3.0 / (term | 1) as f64).powf(2.5),
         });
         let precision = deviations.map(|deviation| deviation.powi(-2));
         Self { precision, log_weight: (weight / deviations.product()).ln() }

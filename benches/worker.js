@@ -1,0 +1,59 @@
+// Times fits in the browser's worker, messages included, beside R's mgcv on the same answers.
+// It needs the built site and program, and for the comparison `Rscript`, with mgcv, on the PATH.
+//
+//     node benches/worker.js [OBSERVERS]
+
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { findProgram, launch } from "../tests/browser/support/browser.js";
+import { simulate, startWorker } from "../tests/browser/support/jobs.js";
+import { root, serveSite } from "../tests/browser/support/site.js";
+
+const observers = process.argv[2] ?? "200";
+const { folder, tallies, remove } = simulate("--lapse", "0.03", "--observers", observers);
+
+/** Milliseconds for each observer, or NaN without R. */
+function timeMgcv() {
+  const rscript = findProgram("Rscript");
+  if (!rscript) return Number.NaN;
+  const rows = tallies.flatMap((tally, participant) =>
+    tally.map(({ angle, folds }) => {
+      /** @param {"convex" | "trials"} key */
+      const total = (key) => folds.reduce((sum, fold) => sum + fold[key], 0);
+      return `${participant},${angle},${total("convex")},${total("trials")}\n`;
+    }),
+  );
+  const counts = join(folder, "counts.csv");
+  writeFileSync(counts, `participant,angle_deg,convex,trials\n${rows.join("")}`);
+  const env = { ...process.env, OPENBLAS_NUM_THREADS: "1", OMP_NUM_THREADS: "1" };
+  const seconds = execFileSync(rscript, [join(root, "benches/mgcv.R"), counts], { env });
+  return (1000 * Number(seconds)) / tallies.length;
+}
+
+const mgcvMs = timeMgcv();
+remove();
+const [browser, site] = await Promise.all([launch(), serveSite()]);
+const run = await startWorker(await browser.newPage(), site.url);
+
+/** @param {string} method */
+const fits = (method) => tallies.map((tally) => ({ Fit: { tally, settings: { method, sigma_db: 2 } } }));
+/** @type {[string, object[], boolean][]} */
+const cases = [
+  ["robust, with intervals", fits("robust"), true],
+  ["paper, with cross-validation", fits("paper"), true],
+  ["model checks", tallies.slice(0, 10).map((tally) => ({ Check: { tally, seed: 1 } })), false],
+  ["adaptive choice", tallies.map((tally) => ({ Suggest: { tally, angles: 36, seed: 1 } })), false],
+];
+/** @type {Record<string, Record<string, number>>} */
+const rows = { mgcv: { "ms per observer": +mgcvMs.toFixed(2) } };
+for (const [name, jobs, compared] of cases) {
+  const passes = [];
+  for (let pass = 0; pass < 3; pass++) passes.push((await run(jobs)).ms / jobs.length);
+  const ms = passes.sort((a, b) => a - b)[1];
+  rows[name] = { "ms per observer": +ms.toFixed(2) };
+  if (compared) rows[name]["times mgcv's speed"] = +(mgcvMs / ms).toFixed(1);
+}
+console.table(rows);
+await browser.close();
+site.close();

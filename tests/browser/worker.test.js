@@ -1,0 +1,70 @@
+// The browser's worker gives the numbers that the native program gives.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch, newPage } from "./support/browser.js";
+import { lightprior, simulate, startWorker } from "./support/jobs.js";
+import { serveSite } from "./support/site.js";
+
+const [browser, site] = await Promise.all([launch(), serveSite()]);
+const { folder, tallies, remove } = simulate("--bias", "25", "--lapse", "0.03", "--observers", "3");
+after(async () => {
+  await browser.close();
+  site.close();
+  remove();
+});
+
+const robust = { method: "robust", sigma_db: 2 };
+const native = (...flags) => JSON.parse(lightprior("fit", folder, "--json", ...flags));
+
+/** Asserts that `expected` has everything in `found`, with numbers equal but for rounding. */
+function assertAgrees(found, expected, path = "result") {
+  if (typeof found === "number") {
+    assert(Math.abs(found - expected) < 1e-7, `${path}: ${found} is not ${expected}`);
+  } else if (found && typeof found === "object") {
+    assert.equal(found.length, expected.length, path);
+    for (const key in found) assertAgrees(found[key], expected[key], `${path}.${key}`);
+  } else {
+    assert.equal(found, expected, path);
+  }
+}
+
+for (const [settings, flags] of [
+  [robust, []],
+  [{ method: "paper", sigma_db: 2 }, ["--method", "paper"]],
+  [
+    { method: "paper", sigma_db: 1, lambda: 700, bootstrap: 200 },
+    ["--method", "paper", "--sigma", "1", "--lambda", "700", "--bootstrap", "200"],
+  ],
+]) {
+  test(`fits and their group agree with: fit ${flags.join(" ")}`, async (t) => {
+    const run = await startWorker(await newPage(t, browser), site.url);
+    const { outcomes } = await run(tallies.map((tally) => ({ Fit: { tally, settings } })));
+    const fits = outcomes.map((outcome) => outcome.Fit);
+    const expected = native(...flags);
+    assert(Math.abs(fits[0].bias_deg - 25) < 8);
+    assertAgrees(fits, expected.observers);
+    assertAgrees((await run([{ Group: fits }])).outcomes[0].Group, expected.group);
+  });
+}
+
+test("the simulated checks agree", async (t) => {
+  const run = await startWorker(await newPage(t, browser), site.url);
+  const { outcomes } = await run([{ Check: { tally: tallies[0], seed: 1 } }]);
+  assert.equal(outcomes[0].Checks.simulations, 199);
+  assertAgrees(outcomes[0].Checks, native("--checks").observers[0].checks);
+});
+
+test("it suggests axes, stops at a target, and refuses a job without dying", async (t) => {
+  const run = await startWorker(await newPage(t, browser), site.url);
+  const [tally] = tallies;
+  const offGrid = [3, 41, 100].map((angle) => ({ ...tally[0], angle }));
+  const { outcomes } = await run([
+    { Fit: { tally: offGrid, settings: { method: "paper", sigma_db: 2 } } },
+    { Suggest: { tally, angles: 12, seed: 1 } },
+    { Suggest: { tally, angles: 12, seed: 1, target_deg: 20 } },
+  ]);
+  assert.match(outcomes[0].Refused, /even grid/);
+  assert.deepEqual(outcomes[1].Suggestion.map((axis) => axis % 30), [0, 0, 0, 0]);
+  assert.deepEqual(outcomes[2], { Suggestion: null });
+});
