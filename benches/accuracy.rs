@@ -1,6 +1,6 @@
 //! Scores the estimators on simulated observers, whose true priors are known.
 //!
-//! `cargo bench --bench accuracy [-- even | mgcv | adaptive | stopping]` prints Markdown tables.
+//! `cargo bench --bench accuracy [-- even | mgcv | bootstrap | adaptive | stopping]` prints Markdown tables.
 //! `OBSERVERS` sets the size of each cohort, and `SEED` draws fresh ones.
 
 mod support;
@@ -19,9 +19,13 @@ use support::{cohort, member, run_r, setting};
 fn main() {
     let asked: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     let size = setting("OBSERVERS", 2000);
-    for (name, table) in
-        [("even", even as fn(u64)), ("mgcv", mgcv), ("adaptive", adaptive), ("stopping", stopping)]
-    {
+    for (name, table) in [
+        ("even", even as fn(u64)),
+        ("mgcv", mgcv),
+        ("bootstrap", bootstrap),
+        ("adaptive", adaptive),
+        ("stopping", stopping),
+    ] {
         if asked.is_empty() || asked.iter().any(|arg| arg == name) {
             table(size);
         }
@@ -62,6 +66,26 @@ fn mgcv(size: u64) {
         row(method.name(), fit_all(&tallies, method).into_iter().map(|fit| fit.prior).collect());
     }
     row("mgcv", splines.collect());
+}
+
+fn bootstrap(size: u64) {
+    let size = size.div_ceil(4);
+    println!(
+        "\nCoverage of method paper's bias interval, from 400 refits, {size} observers each.\n"
+    );
+    heading("Population | Cross-validated λ | λ = 400");
+    for population in
+        [Population::Mixed, Population::Lapsing, Population::Skewed, Population::Rough]
+    {
+        let (observers, tallies) = cohort(population, size);
+        let coverage = [None, Some(400.0)].map(|lambda| {
+            let settings = Settings::new(Method::Paper, 2.0, lambda, 400).expect("valid settings");
+            let fits =
+                on_every_core(&tallies, |tally| fit(tally, &settings).expect("it converges"));
+            percent(observers.iter().zip(&fits).map(|pair| covers(pair)[0]))
+        });
+        println!("| {population:?} | {} |", coverage.join(" | "));
+    }
 }
 
 fn adaptive(size: u64) {

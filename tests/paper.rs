@@ -8,7 +8,6 @@ use estimators::*;
 use lightprior::analysis::{FitError, Method, Settings, fit};
 use lightprior::circular::Angle;
 use lightprior::circular::statistics::arc_contains;
-use lightprior::observer::Population;
 use lightprior::records::Tally;
 use serde::Deserialize;
 
@@ -118,19 +117,16 @@ fn takes_any_even_grid_and_refuses_other_angles() {
 }
 
 #[test]
-fn bootstrap_intervals_come_on_request_and_cover_the_bias() {
+fn bootstrap_intervals_come_on_request_and_cover_a_von_mises_bias() {
     let settings = Settings::new(Method::Paper, 2.0, Some(400.0), 200).unwrap();
-    let observers = cohort(Population::Downward, 100);
-    assert_eq!(paper(&observers[0].1, 2.0, None).bias_interval_deg, None);
-    let coverage = mean(observers.iter().map(|(truth, tally)| {
-        let found = fit(tally, &settings).unwrap();
+    let (observer, rng) = (von_mises(178.0, 0.7), &mut rng(3));
+    assert_eq!(paper(&observer.tally(36, 1152, rng), 2.0, None).bias_interval_deg, None);
+    let coverage = mean((0..100).map(|_| {
+        let found = fit(&observer.tally(36, 1152, rng), &settings).unwrap();
         assert_eq!(found.prior_band.unwrap().len(), 36);
-        u8::from(arc_contains(
-            found.bias_interval_deg.unwrap(),
-            truth.prior.mean_vector().0.bias_deg(),
-        ))
+        u8::from(arc_contains(found.bias_interval_deg.unwrap(), 178.0))
     }));
-    assert!(coverage >= 0.85, "{coverage}");
+    assert!((0.9..1.0).contains(&coverage), "{coverage}");
 }
 
 #[test]

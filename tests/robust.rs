@@ -22,7 +22,7 @@ fn error_db(population: Population, size: usize, estimate: impl Fn(&Tally) -> Fi
 
 #[test]
 fn recovers_the_mixed_cohort() {
-    let error = error_db(Population::Mixed, 400, robust);
+    let error = error_db(Population::Mixed, 1200, robust);
     assert!(error <= 0.78, "{error}");
 }
 

@@ -31,6 +31,18 @@ pub struct Loss {
     pub information: f64,
 }
 
+impl Loss {
+    /// The curvature that Fisher scoring assumes. It is the expected one, unless the answers lie so
+    /// far from the fit that its steps would overshoot back and forth.
+    pub fn weight(self) -> f64 {
+        if self.curvature > 2.0 * self.information {
+            self.curvature / 2.0
+        } else {
+            self.information
+        }
+    }
+}
+
 impl Link {
     pub fn new(lapse: f64) -> Self {
         let knot = |index: usize| exact(index as f64 * CELL_WIDTH - REACH, lapse);

@@ -4,7 +4,7 @@ const MAX_STEPS: usize = 500;
 const MAX_HALVINGS: i32 = 40;
 /// The share of the promised decrease that a step must deliver (Armijo's rule).
 const SUFFICIENT: f64 = 0.1;
-/// A change smaller than this share of the value is lost in rounding.
+/// A change smaller than this share of the sum's terms is lost in rounding.
 const RESOLUTION: f64 = 1e-13;
 
 /// The search for a minimum did not end.
@@ -21,6 +21,9 @@ pub trait Problem {
 
     fn value(&self, point: &Self::Point) -> f64;
 
+    /// The number of answers, each of which adds its rounding error to the value.
+    fn trials(&self) -> f64;
+
     /// The Newton step, and how fast the value falls along it.
     fn step(&self, from: &Self::Point) -> Option<(Self::Step, f64)>;
 
@@ -32,10 +35,11 @@ pub trait Problem {
         point: &mut Self::Point,
         tolerance: f64,
     ) -> Result<Self::Step, NoConvergence> {
+        let trials = self.trials();
         for _ in 0..MAX_STEPS {
             let value = self.value(point);
             let (step, fall) = self.step(point).ok_or(NoConvergence)?;
-            if fall < tolerance + RESOLUTION * value.abs() {
+            if fall < tolerance + RESOLUTION * (value.abs() + trials) {
                 return Ok(step);
             }
             let attempt = |length: f64| {

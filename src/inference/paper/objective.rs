@@ -13,6 +13,8 @@ static PROBIT: LazyLock<Link> = LazyLock::new(|| Link::new(0.0));
 const RIDGE: f64 = 1e-9;
 /// The penalty is far from quadratic over longer steps in a log mass.
 const LONGEST_STEP: f64 = 3.0;
+/// E is not convex. Each step is damped by the least of these that makes it lead downhill.
+const DAMPINGS: [f64; 7] = [0.0, 1e-4, 1e-3, 0.01, 0.05, 0.2, 1.0];
 
 pub struct Objective<'a> {
     pub counts: &'a [Count],
@@ -108,15 +110,19 @@ impl Objective<'_> {
 
     /// The Hessian of the Lagrangian, bordered by the constraint, and minus the gradient.
     ///
-    /// `bend` filters the only terms that can make the Hessian indefinite.
-    fn system(&self, point: &Point, bend: impl Fn(f64) -> f64) -> (Bordered, Vec<f64>) {
+    /// Only negative pulls can make the Hessian indefinite, and a `damping` of 1 reverses them.
+    fn system(&self, point: &Point, damping: f64) -> (Bordered, Vec<f64>) {
         let (n, weight) = (self.counts.len(), self.weight());
         let (mut matrix, mut descent) = (Bordered::zeros(n + 2), vec![0.0; n + 2]);
         for (i, at) in point.directions.iter().enumerate() {
             let (here, next) = (self.row(i), self.row(if i + 1 == n { 0 } else { i + 1 }));
             let pull = weight * (at.pull - point.roughness * at.mass);
             descent[here] -= pull;
-            matrix.add(here, here, weight * at.coupling + bend(pull) + RIDGE);
+            matrix.add(
+                here,
+                here,
+                weight * at.coupling + pull + damping * (pull.abs() - pull) + RIDGE,
+            );
             matrix.add(next, next, weight * at.coupling);
             matrix.add(here, next, -weight * at.coupling);
             matrix.add(here, n, at.mass);
@@ -141,8 +147,8 @@ impl Objective<'_> {
         (matrix, descent)
     }
 
-    fn solve(&self, point: &Point, bend: impl Fn(f64) -> f64) -> Option<(Vec<f64>, f64)> {
-        let (matrix, descent) = self.system(point, bend);
+    fn solve(&self, point: &Point, damping: f64) -> Option<(Vec<f64>, f64)> {
+        let (matrix, descent) = self.system(point, damping);
         let mut solution = descent.clone();
         // A minimum under one constraint has exactly one negative eigenvalue.
         (matrix.solve(&mut solution) == 1).then(|| {
@@ -164,8 +170,12 @@ impl Problem for Objective<'_> {
         point.misfit + self.weight() * point.roughness
     }
 
+    fn trials(&self) -> f64 {
+        self.counts.iter().map(|count| f64::from(count.trials)).sum()
+    }
+
     fn step(&self, from: &Point) -> Option<(Vec<f64>, f64)> {
-        self.solve(from, |pull| pull).or_else(|| self.solve(from, f64::abs))
+        DAMPINGS.into_iter().find_map(|damping| self.solve(from, damping))
     }
 
     fn advance(&self, from: &Point, step: &Vec<f64>, length: f64) -> Point {

@@ -78,8 +78,8 @@ impl Answers {
             loss += here.value + opposite.value;
             constant_slope += here.slope + opposite.slope;
             accumulate(&mut slopes, here.slope - opposite.slope, &axis.odd);
-            accumulate(&mut odd_moments, here.information - opposite.information, &axis.odd);
-            accumulate(&mut even_moments, here.information + opposite.information, &axis.even);
+            accumulate(&mut odd_moments, here.weight() - opposite.weight(), &axis.odd);
+            accumulate(&mut even_moments, here.weight() + opposite.weight(), &axis.even);
         }
         let gradient =
             Series::from(std::array::from_fn(|i| *slopes.get(i).unwrap_or(&constant_slope)));
@@ -121,7 +121,7 @@ mod tests {
             let (angle, count) = (Angle::from_degrees(degrees), Count { convex: 1, trials });
             tally.record_count(angle, count);
             let x = Series::from_fn(|i, _| *odd_waves(angle).get(i).unwrap_or(&1.0));
-            plain += x * x.transpose() * link.loss(x.dot(&series), count).information;
+            plain += x * x.transpose() * link.loss(x.dot(&series), count).weight();
         }
         let found = Answers::of(&tally).expand(&link, series).information;
         assert!((found - plain).lower_triangle().amax() < 1e-12);

@@ -35,12 +35,12 @@ const ABSENT: f64 = 1e-6;
 ///
 /// Where every answer is the same, the answers set no upper limit on z, so one wide distribution
 /// would overstate most priors. The rare wide part still lets steep answers speak for themselves.
-const STRENGTHS: [(f64, f64); 3] = [(1.85, 0.6), (0.9, 0.39), (5.0, 0.01)];
+const STRENGTHS: [(f64, f64); 3] = [(1.8, 0.6), (0.9, 0.39), (5.0, 0.01)];
 
 /// The third harmonic's standard deviation as a share of the first's, with its probability.
 ///
 /// It is a share because σ scales all harmonics alike. Harmonic h has (3/h)^2.5 of the third's.
-const ROUGHNESSES: [(f64, f64); 3] = [(0.08, 0.5), (0.015, 0.3), (0.25, 0.2)];
+const ROUGHNESSES: [(f64, f64); 3] = [(0.09, 0.5), (0.015, 0.3), (0.28, 0.2)];
 
 /// A hypothesis about the form of a prior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -68,6 +68,10 @@ impl Problem for Conditional<'_> {
         point.loss + self.shrinkage.precision.component_mul(&point.series).dot(&point.series) / 2.0
     }
 
+    fn trials(&self) -> f64 {
+        self.answers.axes.iter().flat_map(|axis| axis.counts).map(|at| f64::from(at.trials)).sum()
+    }
+
     fn step(&self, from: &Expansion) -> Option<(Self::Step, f64)> {
         let mut hessian = from.information;
         hessian.set_diagonal(&(hessian.diagonal() + self.shrinkage.precision));
