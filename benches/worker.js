@@ -37,7 +37,8 @@ const [browser, site] = await Promise.all([launch(), serveSite()]);
 const run = await startWorker(await browser.newPage(), site.url);
 
 /** @param {string} method */
-const fits = (method) => tallies.map((tally) => ({ Fit: { tally, settings: { method, sigma_db: 2 } } }));
+const fits = (method) =>
+  tallies.map((tally) => ({ Fit: { tally, settings: { method, sigma_db: 2 } } }));
 /** @type {[string, object[], boolean][]} */
 const cases = [
   ["robust, with intervals", fits("robust"), true],

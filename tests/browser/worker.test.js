@@ -65,6 +65,9 @@ test("it suggests axes, stops at a target, and refuses a job without dying", asy
     { Suggest: { tally, angles: 12, seed: 1, target_deg: 20 } },
   ]);
   assert.match(outcomes[0].Refused, /even grid/);
-  assert.deepEqual(outcomes[1].Suggestion.map((axis) => axis % 30), [0, 0, 0, 0]);
+  assert.deepEqual(
+    outcomes[1].Suggestion.map((axis) => axis % 30),
+    [0, 0, 0, 0],
+  );
   assert.deepEqual(outcomes[2], { Suggestion: null });
 });

@@ -31,7 +31,10 @@ export function simulate(...args) {
  * @returns {Tally}
  */
 function tally(csv) {
-  const [header, ...rows] = csv.trim().split(/\r?\n/).map((row) => row.split(","));
+  const [header, ...rows] = csv
+    .trim()
+    .split(/\r?\n/)
+    .map((row) => row.split(","));
   const [angle, response] = ["angle_deg", "response"].map((name) => header.indexOf(name));
   const angles = [...new Set(rows.map((row) => Number(row[angle])))].sort((a, b) => a - b);
   return angles.map((degrees) => {
