@@ -40,7 +40,8 @@ export async function drive(test, { command: [program, ...args], capabilities })
   const driver = spawn(program, [...args, `--port=${port}`], { detached: true, stdio: "ignore" });
   let base = `http://127.0.0.1:${port}`;
   const send = async (method, path, body) => {
-    const reply = await fetch(base + path, { method, body: body && JSON.stringify(body) });
+    const headers = { "Content-Type": "application/json" };
+    const reply = await fetch(base + path, { method, headers, body: body && JSON.stringify(body) });
     const { value } = await reply.json();
     if (!reply.ok) throw new Error(`${path}: ${value.error}: ${value.message}`);
     return value;
