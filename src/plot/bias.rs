@@ -127,7 +127,9 @@ impl Figure for BiasPlot {
         sketch.line(vertical, Ink::Black.wash(0.7).pen(0.9).stroke(Stroke::Dashed));
         for (row, label, y, radius) in rows {
             sketch.text((labels + 4.0, y), label.align(Align::Right).within(labels));
-            let pen = row.ink.wash(if labelled || radius > 3.0 { 0.8 } else { 0.4 });
+            // Intervals that overlap are paler, so that the dots show through.
+            let crowded = !labelled && radius < 3.0;
+            let pen = row.ink.wash(if crowded { (pitch / 4.0).clamp(0.12, 0.5) } else { 0.8 });
             for piece in row.pieces(stretch.centre_deg) {
                 sketch.line(piece.map(|end| (x(end), y)), pen.pen(0.55 * radius));
             }

@@ -58,8 +58,8 @@ impl PriorPlot {
         (2.0 * heights.chain(band).fold(2.0, f64::max)).ceil() / 2.0
     }
 
-    /// The plot without its key, whose entries go to `legend`. Of a grid's plots, only the first has
-    /// its directions and scales labelled.
+    /// The plot without its key, whose entries go to `legend`. Of a grid's plots, only the first
+    /// has its directions and scales labelled.
     pub(super) fn panel(&self, width: f64, scale: f64, first: bool, legend: &mut Legend) -> Sketch {
         let mut sketch = Sketch::titled(width, &self.title);
         let dial = Dial::append(&mut sketch);

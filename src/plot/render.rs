@@ -62,7 +62,8 @@ pub(super) fn svg(sketch: &Sketch, width: f64, description: &str) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {across} {down}\" preserveAspectRatio=\"none\" role=\"img\" \
-         stroke-linejoin=\"round\" stroke-linecap=\"round\">\n<title>{title}</title>\n\
+         direction=\"ltr\" stroke-linejoin=\"round\" stroke-linecap=\"round\">\n\
+         <title>{title}</title>\n\
          <rect width=\"{across}\" height=\"{down}\" fill=\"#FFFFFF\"/>\n{shapes}"
     )
 }

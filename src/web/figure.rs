@@ -13,13 +13,11 @@ use web_sys::{
 };
 
 use super::dom;
+use crate::export::PNG_SCALE;
 use crate::plot::{COLUMN, Figure, STEPS_PER_PIXEL};
 
 /// The most pixels that Safari gives one canvas.
 const CANVAS_PIXELS: f64 = 4096.0 * 4096.0;
-
-/// Pixels in a PNG for each CSS pixel: 384 to the inch.
-const PNG_RATIO: f64 = 4.0;
 
 /// A canvas that shows a figure at its parent's width, and redraws it when that changes.
 pub struct Canvas {
@@ -45,6 +43,8 @@ impl Canvas {
     fn new(parent: &Element, figure: Box<dyn Figure>) -> Self {
         let canvas: HtmlCanvasElement = dom::append(parent, "canvas", "", "").unchecked_into();
         dom::set(&canvas, "role", "img");
+        // Type is set from its "start", which a right-to-left page would put at the other end.
+        dom::set(&canvas, "dir", "ltr");
         for (property, value) in [("display", "block"), ("width", "100%")] {
             web_sys::HtmlElement::style(&canvas).set_property(property, value).unwrap_throw();
         }
@@ -147,7 +147,7 @@ pub async fn png_of_svg(svg: &str) -> Result<Vec<u8>, JsValue> {
     image.decode().await?;
     let canvas: HtmlCanvasElement = dom::document().create_element("canvas")?.unchecked_into();
     let size = (image.natural_width().into(), image.natural_height().into());
-    let (context, _) = resize(&canvas, size, PNG_RATIO);
+    let (context, _) = resize(&canvas, size, PNG_SCALE);
     let (width, height) = (canvas.width().into(), canvas.height().into());
     context.draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, width, height)?;
     let encoded = Promise::new(&mut |resolve, reject| {

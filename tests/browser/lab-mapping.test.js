@@ -68,7 +68,9 @@ for (const device of [desktop, phone]) {
     const page = await newPage(t, browser, device);
     await openForm(page, table);
     await pick(page, { response: "key", "response:b": "Convex", "response:d": "Concave" });
-    await pick(page, { participant: "who", angle: "hour" });
+    await page.fill('[name="add-response"]', "bump");
+    await page.keyboard.press("Enter");
+    await pick(page, { "response:bump": "Convex", participant: "who", angle: "hour" });
     const convention = { zero: "Up", direction: "Clockwise", of: "The bright side" };
     for (const [name, label] of Object.entries({ ...convention, unit: "Numbered steps" })) {
       assert.equal(await page.inputValue(`[name="${name}"]`), "");

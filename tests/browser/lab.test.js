@@ -69,7 +69,8 @@ test("a dropped folder gives the same export as the command line", async (t) => 
   await page.getByLabel("Include sim1-002").uncheck();
   await page.getByLabel("Why sim1-002 is excluded").fill("=asked to withdraw");
   await page.click('[data-part="export"]');
-  const zip = unzip((await download(page, '[data-export="all"]')).bytes);
+  const archive = await download(page, '[data-export="all"]');
+  const zip = unzip(archive.bytes);
 
   const out = join(scratch, "out");
   const choices = ["--exclude-flagged", "high_lapse", "--exclude", "sim1-002==asked to withdraw"];
@@ -92,6 +93,14 @@ test("a dropped folder gives the same export as the command line", async (t) => 
   const { group } = JSON.parse(zip["fit.json"].toString());
   assert.equal(group.observers, 5);
   assert(Math.abs((await numberIn(page, "data-group-bias-deg")) - group.bias_deg) < 1e-6);
+
+  // The export holds every trial, so dropped as a zip it gives the same people.
+  page.once("dialog", (dialog) => dialog.accept());
+  await page.click('[data-action="clear"]');
+  await page.waitForSelector('body[data-screen="analyse"]');
+  await writeFile(join(scratch, archive.name), archive.bytes);
+  await drop(page, join(scratch, archive.name));
+  await settled(page, 7);
   assert.deepEqual(sent, [], "nothing is uploaded");
 });
 
@@ -240,10 +249,11 @@ for (const device of [desktop, phone]) {
     await page.waitForSelector('h2:focus:text("sim-11")');
     await page.waitForSelector('.pair canvas[aria-label^="sim-11"]');
     assert.equal(await page.locator("canvas").count(), canvases);
+    await page.uncheck('[name="included"]');
     await page.click('[data-action="back"]');
     await page.waitForSelector('[data-observer="sim-12"]:focus');
-    await page.click('[data-action="clear"]');
-    await page.waitForSelector('body[data-screen="analyse"]');
+    assert(!(await page.getByLabel("Include sim-11").isChecked()));
+    await inspect(page, "lab-excluded");
 
     await page.getByRole("link", { name: "Plan" }).click();
     const people = await numberIn(page, "data-people");

@@ -17,6 +17,9 @@ use crate::protocol::{Input, Reply, Request};
 /// More workers than this cost memory and gain little: the page must take in all that they send.
 const MOST_WORKERS: usize = 8;
 
+/// What an exclusion records until the user says why.
+pub const NO_REASON: &str = "no reason given";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Progress {
     pub doing: &'static str,

@@ -80,7 +80,8 @@ fn repeated_runs(lab: Lab) -> Option<AnyView> {
         count(people.len() as u64, "identifier")
     );
     let choices = people.values().take(LISTED).map(|runs| {
-        view! { <ul class="runs">{runs.iter().map(|run| choice(lab, run, runs)).collect_view()}</ul> }
+        let choices = runs.iter().map(|run| choice(lab, run, runs)).collect_view();
+        view! { <ul class="runs">{choices}</ul> }
     });
     (!people.is_empty()).then(|| {
         view! {
@@ -104,7 +105,7 @@ fn choice(lab: Lab, run: &Subject, runs: &[&Subject]) -> AnyView {
     };
     view! {
         <li>
-            <span>{observer_link(lab, &run.id)}{format!(": {trials} in {}", sources.join(", "))}</span>
+            <span>{observer_link(lab, &run.id)}": "{trials}" in "{sources.join(", ")}</span>
             {button("keep-run", "Keep only this run", keep)}
         </li>
     }

@@ -30,19 +30,21 @@ pub fn view(lab: Lab) -> AnyView {
         view! {
             <li>
                 <span>{about}</span>
-                <button type="button" data-export=name disabled=move || lab.is_busy() on:click=save>{name}</button>
+                <button type="button" data-export=name disabled=move || lab.is_busy()
+                    on:click=save>{name}</button>
             </li>
         }
     };
     let everything =
         move |_| lab.start("Writing", async move |shift| save_archive(lab, shift).await);
+    let documents = view! { <ul class="runs">{DOCUMENTS.map(one)}</ul> };
     let paragraph = view! { <p class="panel">{move || methods(&lab.cohort.read())}</p> };
     view! {
         <p>"One zip holds the report, the tables, every figure as SVG and PNG, and all trials as a Psych-DS dataset."</p>
         <p class="quiet">{move || words::exclusions(&lab.cohort.read())}</p>
         <button type="button" class="primary" data-export="all" disabled=move || lab.is_busy()
             on:click=everything>"Download everything"</button>
-        {section("One file at a time", view! { <ul class="runs">{DOCUMENTS.map(one)}</ul> }.into_any())}
+        {section("One file at a time", documents.into_any())}
         {section("Methods paragraph", paragraph.into_any())}
     }
     .into_any()

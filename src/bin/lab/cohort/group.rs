@@ -11,7 +11,7 @@ use lightprior::web::figure::Plot;
 use super::observer_link;
 use crate::state::Lab;
 use crate::widgets::{Binding, checkbox, facts, include, note, section};
-use crate::words::{estimate, extent_deg, hundredths, p_value};
+use crate::words::{UNKNOWABLE, estimate, extent_deg, hundredths, p_value};
 
 pub fn view(lab: Lab) -> AnyView {
     let group = Memo::new(move |_| lab.cohort.read().group());
@@ -41,7 +41,7 @@ fn of_group(lab: Lab, group: Group) -> AnyView {
         <div class="figures">
             <section><h3>"Mean prior"</h3>{plot(lab, "group-prior", prior)}</section>
             <section><h3>"Each person’s bias"</h3>{plot(lab, "biases", biases)}</section>
-            <section><h3>"Group means and tests"</h3>{statistics}{note(crate::words::UNKNOWABLE)}</section>
+            <section><h3>"Group means and tests"</h3>{statistics}{note(UNKNOWABLE)}</section>
         </div>
     }
     .into_any()
@@ -64,7 +64,10 @@ fn statistics(group: &Group) -> AnyView {
     let rayleigh = format!("z = {:.2}, {}", group.rayleigh_z, p_value(group.rayleigh_p));
     let rows = [
         ("Observers", group.observers.to_string()),
-        ("Bias (95% interval)", estimate(group.bias_deg, group.bias_interval_deg, words::degrees)),
+        (
+            if group.bias_interval_deg.is_some() { "Bias (95% interval)" } else { "Bias" },
+            estimate(group.bias_deg, group.bias_interval_deg, words::degrees),
+        ),
         ("Circular SD", extent_deg(group.spread_deg)),
         ("Boundary bias", words::degrees(group.boundary_bias_deg)),
         ("Strength", hundredths(group.mean_vector_length)),

@@ -8,11 +8,10 @@ use lightprior::circular::statistics::arc_width_deg;
 use lightprior::export::words::{summary, summary_columns};
 
 use super::observer_link;
-use crate::state::Lab;
+use crate::state::{Lab, NO_REASON};
 use crate::widgets::{Pager, scrolling, text_field};
 
 const ROWS_ON_A_PAGE: usize = 25;
-const NO_REASON: &str = "no reason given";
 
 /// What each of the `summary_columns` is sorted by. Members come in order of name, and the sort is
 /// stable.
@@ -65,13 +64,14 @@ pub fn view(lab: Lab) -> AnyView {
             let sort = Some(sort.get()).filter(|sort| sort.column == column)?;
             Some(if sort.descending { "descending" } else { "ascending" })
         };
+        let title = move || lab.with_fits(summary_columns)[column];
         let on_click = move |_| {
             sort.update(|s| *s = Sort { column, descending: s.column == column && !s.descending });
             pager.rewind();
         };
         view! {
             <th scope="col" aria-sort=direction>
-                <button type="button" on:click=on_click>{move || lab.with_fits(summary_columns)[column]}</button>
+                <button type="button" on:click=on_click>{title}</button>
             </th>
         }
     };
@@ -81,8 +81,9 @@ pub fn view(lab: Lab) -> AnyView {
             members.map(|member| row(lab, member)).collect_view()
         })
     };
+    let heads = (0..KEYS.len()).map(head).collect_view();
     let content = view! {
-        <thead><tr><th scope="col">"Include"</th>{(0..KEYS.len()).map(head).collect_view()}</tr></thead>
+        <thead><tr><th scope="col">"Include"</th>{heads}</tr></thead>
         <tbody>{rows}</tbody>
     };
     view! {
@@ -99,6 +100,7 @@ fn row(lab: Lab, member: &Member) -> AnyView {
     let id = StoredValue::new(member.id.clone());
     let reason = Memo::new(move |_| lab.cohort.read().exclusions.get(&*id.read_value()).cloned());
     let excluded = move || reason.read().is_some();
+    let typed = move || reason.get().filter(|why| why != NO_REASON).unwrap_or_default();
     let on_tick = move |event| {
         let reason = (!event_target_checked(&event)).then(|| NO_REASON.into());
         lab.set_exclusion(&id.read_value(), reason);
@@ -120,7 +122,7 @@ fn row(lab: Lab, member: &Member) -> AnyView {
                 <span class="warning">{notes}</span>" "
                 <input aria-label=format!("Why {} is excluded", member.id) placeholder="Reason"
                     hidden=move || !excluded() on:change=on_reason
-                    prop:value=move || reason.get().filter(|why| why != NO_REASON).unwrap_or_default() />
+                    prop:value=typed />
             </td>
         </tr>
     }

@@ -4,7 +4,14 @@ use leptos::prelude::*;
 use lightprior::import::{Choice, Filter, OPPOSITE_ANSWERS, Preview, TimeUnit, Turn, Zero};
 
 use super::draft::{Draft, Pointer, UnitKind};
+use super::values::Sorter;
 use crate::widgets::{Binding, button, checkbox, choose, include, note, select, text_field};
+
+const BRIGHT_SIDE: &str = "The marked disc is bright on the side towards the light if it is \
+    convex, and on the far side if it is concave. In another task, “the bright side” is the \
+    direction that the first answer implies.";
+const FILTERS: &str = "Rows with any other answer are left out and counted. Add a filter to leave \
+    out practice or catch trials too.";
 
 /// A draft, and the table whose columns and values it is made from.
 #[derive(Clone, Copy)]
@@ -69,7 +76,7 @@ impl Form {
                 {step}
                 {choose("of", "It is the direction of", &pointers, draft.pointer)}
             </div>
-            {note("The marked disc is bright on the side towards the light if it is convex, and on the far side if it is concave. In another task, “the bright side” is the direction that the first answer implies.")}
+            {note(BRIGHT_SIDE)}
             {shape}
         }
         .into_any()
@@ -106,7 +113,7 @@ impl Form {
         let filters = self.draft.filters;
         let count = Memo::new(move |_| filters.read().len());
         view! {
-            {note("Rows with any other answer are left out and counted. Add a filter to leave out practice or catch trials too.")}
+            {note(FILTERS)}
             {move || (0..count.get()).map(|index| self.filter(index)).collect_view()}
             {button("add-filter", "Add a filter", move || filters.write().push(Filter::default()))}
         }
@@ -117,101 +124,50 @@ impl Form {
         let filters = self.draft.filters;
         let filter = Memo::new(move |_| filters.read().get(index).cloned().unwrap_or_default());
         let column = Memo::new(move |_| filter.read().column.clone());
-        let set = move |column| filters.write()[index] = Filter { column, ..Filter::default() };
-        let lists = Binding::new(
-            move || filter.with(|filter| [filter.is.clone(), filter.is_not.clone()]),
-            move |[is, is_not]| {
-                filters.write()[index] = Filter { column: column.get_untracked(), is, is_not };
-            },
-        );
-        view! {
-            <div class="panel">
-                {self.column("filter", "Filter column", "Choose…", Binding::new(move || column.get(), set))}
-                {move || self.values("filter", &column.get(), ["Keep only", "Leave out", "—"], lists.clone())}
-                {button("remove-filter", "Remove", move || drop(filters.write().remove(index)))}
-            </div>
-        }
-        .into_any()
+        let set = move |column, [is, is_not]: [_; 2]| {
+            filters.write()[index] = Filter { column, is, is_not };
+        };
+        let sorter = Sorter {
+            name: "filter",
+            labels: ["Keep only", "Leave out", "—"],
+            lists: Signal::derive(move || [filter.get().is, filter.get().is_not]),
+            on_change: UnsyncCallback::new(move |lists| set(column.get_untracked(), lists)),
+        };
+        let fields = self.sorted("Filter column", column, sorter, set);
+        let remove = button("remove-filter", "Remove", move || drop(filters.write().remove(index)));
+        view! { <div class="panel">{fields}{remove}</div> }.into_any()
     }
 
     /// A column, and which of its values stand for each shape.
     fn choice(self, name: &'static str, label: &'static str, choice: RwSignal<Choice>) -> AnyView {
         let column = Memo::new(move |_| choice.read().column.clone());
-        let set = move |column| choice.set(Choice { column, ..Choice::default() });
-        let lists = Binding::new(
-            move || choice.with(|choice| [choice.convex.clone(), choice.concave.clone()]),
-            move |[convex, concave]| {
-                choice.set(Choice { column: column.get_untracked(), convex, concave });
-            },
-        );
-        view! {
-            {self.column(name, label, "Choose…", Binding::new(move || column.get(), set))}
-            {move || self.values(name, &column.get(), ["Convex", "Concave", "Neither"], lists.clone())}
-        }
-        .into_any()
+        let set = move |column, [convex, concave]: [_; 2]| {
+            choice.set(Choice { column, convex, concave });
+        };
+        let sorter = Sorter {
+            name,
+            labels: ["Convex", "Concave", "Neither"],
+            lists: Signal::derive(move || [choice.get().convex, choice.get().concave]),
+            on_change: UnsyncCallback::new(move |lists| set(column.get_untracked(), lists)),
+        };
+        self.sorted(label, column, sorter, set)
     }
 
-    /// Lets each value of `column` be put on the first list, on the second or on neither.
-    fn values(
+    /// A choice of column, followed by its values. Another column starts with empty lists.
+    fn sorted(
         self,
-        name: &'static str,
-        column: &str,
-        labels: [&'static str; 3],
-        Binding { get, set }: Binding<[Vec<String>; 2]>,
-    ) -> Option<AnyView> {
-        let column = self.table.read_value().columns.iter().find(|c| c.name == column)?.clone();
-        let seen = StoredValue::new(column.values);
-        // A saved mapping or another file may have values that this table does not show.
-        let typed = RwSignal::new(Vec::<String>::new());
-        let values = Memo::new(move |before: Option<&Vec<String>>| {
-            let first = || seen.read_value().iter().map(|(value, _)| value.clone()).collect();
-            let mut values = before.cloned().unwrap_or_else(first);
-            for value in get.get().iter().flatten().chain(&typed.get()) {
-                include(&mut values, value, true);
-            }
-            values
-        });
-        let row = move |value: String| {
-            let rows =
-                seen.read_value().iter().find(|seen| seen.0 == value).map_or(0, |seen| seen.1);
-            let shown = if value.is_empty() { "(empty)".into() } else { value.clone() };
-            let value = StoredValue::new(value);
-            let side =
-                move || get.read().iter().position(|list| list.contains(&value.read_value()));
-            let on_change = move |event| {
-                let mut lists = get.get_untracked();
-                for (list, label) in lists.iter_mut().zip(labels) {
-                    include(list, &value.read_value(), event_target_value(&event) == label);
-                }
-                set.run(lists);
-            };
-            let option = move |i: usize| {
-                view! { <option prop:selected=move || side().unwrap_or(2) == i>{labels[i]}</option> }
-            };
-            view! {
-                <label class="value">
-                    <span><code>{shown}</code>" "<span class="quiet">{format!("× {rows}")}</span></span>
-                    <select name=format!("{name}:{}", value.get_value()) on:change=on_change>
-                        {[2, 0, 1].map(option)}
-                    </select>
-                </label>
-            }
+        label: &'static str,
+        column: Memo<String>,
+        sorter: Sorter,
+        set: impl Fn(String, [Vec<String>; 2]) + 'static,
+    ) -> AnyView {
+        let chosen = Binding::new(move || column.get(), move |new| set(new, Default::default()));
+        let values = move || {
+            let (table, name) = (self.table.read_value(), column.get());
+            let found = table.columns.iter().find(|c| !name.is_empty() && c.name == name)?;
+            Some(sorter.view(found.clone()))
         };
-        let on_typed = move |event| {
-            let input: web_sys::HtmlInputElement = event_target(&event);
-            typed.write().push(input.value().trim().into());
-            input.set_value("");
-        };
-        let values = view! {
-            <div class="values">
-                <For each=move || values.get() key=String::clone children=row />
-                <label class="value">
-                    <span class="quiet">{if column.more { "More values exist. Add one" } else { "Add a value" }}</span>
-                    <input autocomplete="off" on:change=on_typed />
-                </label>
-            </div>
-        };
-        Some(values.into_any())
+        (self.column(sorter.name, label, "Choose…", chosen), values).into_any()
     }
 
     fn column(

@@ -2,6 +2,7 @@
 
 mod draft;
 mod form;
+mod values;
 
 use draft::Draft;
 use form::Form;

@@ -71,6 +71,8 @@ impl Controls {
             move || self.bootstrap.get() > 0,
             move |on| self.bootstrap.set(if on { BOOTSTRAP_REFITS } else { 0 }),
         );
+        let sigma_label = Signal::derive(move || format!("Noise σ = {} dB", self.sigma_db.get()));
+        let lambda_label = Signal::derive(move || format!("Smoothing λ = {}", lambda()));
         let tried = move || self.settings(self.method());
         let in_use = move || tried() == Some(lab.with_fits(|cohort| cohort.options.fit));
         let methods = Method::ALL.map(|method| (method, method.name()));
@@ -79,10 +81,10 @@ impl Controls {
                 {choose("shown-method", "Method to draw", &methods, self.method)}
                 {checkbox("overlay", "Draw the other over it".into(), self.overlay.into())}
             </div>
-            {slider("sigma-slider", [0.5, 6.0, 0.1], sigma, Signal::derive(move || format!("Noise σ = {} dB", self.sigma_db.get())))}
+            {slider("sigma-slider", [0.5, 6.0, 0.1], sigma, sigma_label)}
             <fieldset>
                 <legend>"Method paper"</legend>
-                {slider("lambda-slider", [1.0, 4.0, 0.02], log_lambda, Signal::derive(move || format!("Smoothing λ = {}", lambda())))}
+                {slider("lambda-slider", [1.0, 4.0, 0.02], log_lambda, lambda_label)}
                 <div class="ticks">
                     {checkbox("cross-validate", "Choose λ by cross-validation".into(), automatic)}
                     {checkbox("bootstrap-intervals", "Bootstrap its intervals".into(), bootstrap)}

@@ -16,8 +16,8 @@ use lightprior::records::trial_file::file_stem;
 use lightprior::web::figure::Plot;
 use live::Live;
 
-use crate::state::Lab;
-use crate::widgets::{alert, arriving_heading, button, note, section};
+use crate::state::{Lab, NO_REASON};
+use crate::widgets::{Binding, alert, arriving_heading, button, checkbox, note, section};
 use crate::words::UNKNOWABLE;
 
 /// A worker for each method and one for the checks, so that none waits for another.
@@ -99,8 +99,13 @@ impl Person {
             }
         };
         let back = button("back", "← Everybody", move || lab.close_observer());
-        view! { <div class="actions">{back}{step("Previous", -1)}{step("Next", 1)}</div> }
-            .into_any()
+        let included = Binding::new(
+            move || !lab.cohort.read().exclusions.contains_key(&*id.read_value()),
+            move |on: bool| lab.set_exclusion(&id.read_value(), (!on).then(|| NO_REASON.into())),
+        );
+        let included = checkbox("included", "Include in the group".into(), included);
+        let steps = (step("Previous", -1), step("Next", 1));
+        view! { <div class="actions">{back}{steps}{included}</div> }.into_any()
     }
 
     fn warnings(self, member: &Member) -> Option<AnyView> {
