@@ -43,6 +43,16 @@ pub fn join(sources: &[Source]) -> Roster {
     }
     let accounts = sources.into_iter().map(open_account).collect();
     let mut roster = Roster { accounts, ..Roster::default() };
+    let mut divided = people.iter().filter(|(_, settings)| settings.len() > 1);
+    if let Some(((.., first), _)) = divided.next() {
+        let who = match divided.count() {
+            0 => format!("{first} is"),
+            more => format!("{first} and {more} more are"),
+        };
+        roster.notices.push(format!(
+            "{who} in several studies or conditions, each fitted separately. The group's statistics treat these fits as different people; a comparison pairs them."
+        ));
+    }
     for ((.., participant), settings) in people {
         roster.add_person(participant, settings);
     }
@@ -71,12 +81,6 @@ impl Roster {
         for ([study, _], pieces) in &settings {
             let sessions = pieces.iter().map(|sourced| sourced.piece.key.session.as_str());
             sessions_by_study.entry(study).or_default().extend(sessions);
-        }
-        if settings.len() > 1 {
-            self.notices.push(format!(
-                "{participant} is in {} studies or conditions. Each is fitted separately, and counts as an observer in the group.",
-                settings.len()
-            ));
         }
         for (setting @ [study, condition], pieces) in settings {
             let runs = combine(self.runs(participant, pieces));

@@ -68,7 +68,9 @@ fn two_runs_of_one_session_are_kept_apart() {
 #[test]
 fn one_identifier_in_two_studies_is_two_observers() {
     let files = [("a", TRIALS.replace("pilot", "main")), ("b", TRIALS.into())];
-    assert_eq!(ids(&roster_of(&files, None)), ["sim3-001 (main)", "sim3-001 (pilot)"]);
+    let roster = roster_of(&files, None);
+    assert_eq!(ids(&roster), ["sim3-001 (main)", "sim3-001 (pilot)"]);
+    assert!(roster.notices[0].starts_with("sim3-001 is in several studies"));
 }
 
 #[test]
