@@ -128,7 +128,7 @@ impl Entry {
         };
         for trial in self.part.trials.iter() {
             let (place, angle) = (number(trial.number.into()), number(trial.angle().degrees()));
-            row(&[place, angle, Cell::Text(trial.response.name()), optional(trial.rt_ms())]);
+            row(&[place, angle, Cell::Text(trial.response().name()), optional(trial.rt_ms())]);
         }
         for (angle, count) in &self.part.counts {
             row(&[angle.degrees(), count.convex.into(), count.trials.into()].map(number));

@@ -108,7 +108,7 @@ impl Preview {
             written_response,
             angle: trial.angle(),
             stimulus: experiment::Trial::showing(trial.angle(), Position::TopLeft, shape),
-            response: trial.response,
+            response: trial.response(),
             kept,
             left_out,
         })

@@ -109,7 +109,7 @@ fn tally(sessions: &[Session]) -> Tally {
     // presentation of an angle is still the k-th.
     let mut trials: Vec<&Trial> = sessions.iter().flat_map(Session::trials).collect();
     trials.sort_by_key(|trial| trial.outcome().0);
-    let mut tally: Tally = trials.iter().map(|trial| (trial.angle(), trial.response)).collect();
+    let mut tally: Tally = trials.iter().map(|trial| (trial.angle(), trial.response())).collect();
     let parts = sessions.iter().flat_map(|session| &session.parts);
     for &(angle, count) in parts.flat_map(|part| &part.counts) {
         tally.record_count(angle, count);

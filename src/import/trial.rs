@@ -7,41 +7,43 @@ use serde::{Deserialize, Serialize};
 use crate::circular::Angle;
 use crate::experiment::Shape;
 
-const PACKED_BYTES: usize = 16;
 /// Stands for a response time that the table does not give.
 const UNTIMED: u32 = u32::MAX;
+/// The bits of [`Trial::bits`] that hold the angle, in thousandths of a degree.
+const ANGLE: u32 = (1 << 19) - 1;
+const CONVEX: u32 = 1 << 19;
+const INTERRUPTED: u32 = 1 << 20;
+const KEY_CHECK_FAILED: u32 = 1 << 21;
 
-/// What an analysis needs of one row. It takes 16 bytes, so 10,000 full runs fit in memory.
+/// What an analysis needs of one row. It takes 12 bytes, so 10,000 full runs take 140 MB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trial {
     /// Its place in the session, from 1.
     pub number: u32,
-    /// The shape reported.
-    pub response: Shape,
-    /// How often it was interrupted, up to 255.
-    pub interruptions: u8,
-    /// Whether the latest check of the keys had failed.
-    pub key_check_failed: bool,
-    millidegrees: u32,
     rt_us: u32,
+    bits: u32,
 }
 
 impl Trial {
     /// An undisturbed trial. The angle is kept to 0.001°, as the trial file writes it.
-    pub fn new(number: u32, angle: Angle, response: Shape, rt_ms: Option<f64>) -> Self {
-        Self {
-            number,
-            response,
-            interruptions: 0,
-            key_check_failed: false,
-            millidegrees: (angle.degrees() * 1e3).round() as u32 % 360_000,
-            rt_us: rt_ms.map_or(UNTIMED, |ms| ((ms * 1e3).round() as u32).min(UNTIMED - 1)),
-        }
+    pub(super) fn new(number: u32, angle: Angle, response: Shape, rt_ms: Option<f64>) -> Self {
+        let millidegrees = (angle.degrees() * 1e3).round() as u32 % 360_000;
+        let rt_us = rt_ms.map_or(UNTIMED, |ms| ((ms * 1e3).round() as u32).min(UNTIMED - 1));
+        Self { number, rt_us, bits: millidegrees | bit(CONVEX, response == Shape::Convex) }
+    }
+
+    pub(super) fn mark(&mut self, interrupted: bool, key_check_failed: bool) {
+        self.bits |= bit(INTERRUPTED, interrupted) | bit(KEY_CHECK_FAILED, key_check_failed);
     }
 
     /// The direction of the marked disc's bright side.
     pub fn angle(&self) -> Angle {
-        Angle::from_degrees(f64::from(self.millidegrees) / 1e3)
+        Angle::from_degrees(f64::from(self.bits & ANGLE) / 1e3)
+    }
+
+    /// The shape reported.
+    pub fn response(&self) -> Shape {
+        if self.bits & CONVEX != 0 { Shape::Convex } else { Shape::Concave }
     }
 
     /// The response time, if the table gave one.
@@ -49,29 +51,33 @@ impl Trial {
         (self.rt_us != UNTIMED).then(|| f64::from(self.rt_us) / 1e3)
     }
 
+    /// Whether it was interrupted and begun again.
+    pub fn interrupted(&self) -> bool {
+        self.bits & INTERRUPTED != 0
+    }
+
+    /// Whether the latest check of the keys had failed.
+    pub fn key_check_failed(&self) -> bool {
+        self.bits & KEY_CHECK_FAILED != 0
+    }
+
     /// The stimulus and the answer, in a form that can be compared and sorted.
     pub(super) fn outcome(&self) -> (u32, bool) {
-        (self.millidegrees, self.response == Shape::Convex)
+        (self.bits & ANGLE, self.bits & CONVEX != 0)
     }
 
-    fn pack(&self) -> [u8; PACKED_BYTES] {
-        let concave = u8::from(self.response == Shape::Concave);
-        let small = [concave, self.interruptions, self.key_check_failed.into(), 0];
-        let words = [self.number, self.millidegrees, self.rt_us, u32::from_le_bytes(small)];
-        std::array::from_fn(|i| words[i / 4].to_le_bytes()[i % 4])
+    fn pack(&self) -> [[u8; 4]; 3] {
+        [self.number, self.rt_us, self.bits].map(u32::to_le_bytes)
     }
 
-    fn unpack(bytes: &[u8; PACKED_BYTES]) -> Self {
-        let word = |at: usize| u32::from_le_bytes(std::array::from_fn(|i| bytes[at + i]));
-        Self {
-            number: word(0),
-            millidegrees: word(4),
-            rt_us: word(8),
-            response: if bytes[12] == 0 { Shape::Convex } else { Shape::Concave },
-            interruptions: bytes[13],
-            key_check_failed: bytes[14] != 0,
-        }
+    fn unpack(words: &[[u8; 4]; 3]) -> Self {
+        let [number, rt_us, bits] = words.map(u32::from_le_bytes);
+        Self { number, rt_us, bits }
     }
+}
+
+fn bit(mask: u32, set: bool) -> u32 {
+    if set { mask } else { 0 }
 }
 
 /// A shared list of trials. It is serialised as one string, because passing an object for each
@@ -96,7 +102,7 @@ impl FromIterator<Trial> for Trials {
 
 impl From<Trials> for String {
     fn from(trials: Trials) -> Self {
-        STANDARD.encode(trials.iter().map(Trial::pack).collect::<Vec<_>>().as_flattened())
+        STANDARD.encode(trials.iter().flat_map(Trial::pack).collect::<Vec<_>>().as_flattened())
     }
 }
 
@@ -104,6 +110,6 @@ impl TryFrom<String> for Trials {
     type Error = base64::DecodeError;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        Ok(STANDARD.decode(text)?.as_chunks().0.iter().map(Trial::unpack).collect())
+        Ok(STANDARD.decode(text)?.as_chunks().0.as_chunks().0.iter().map(Trial::unpack).collect())
     }
 }

@@ -41,7 +41,7 @@ fn error(bytes: impl AsRef<[u8]>) -> String {
 fn answers(roster: &Roster) -> Vec<String> {
     let each = roster.subjects.iter().flat_map(|subject| {
         let trials = subject.trials();
-        trials.map(|t| format!("{} {} {}", subject.id, t.angle().degrees(), t.response.name()))
+        trials.map(|t| format!("{} {} {}", subject.id, t.angle().degrees(), t.response().name()))
     });
     each.collect()
 }

@@ -17,7 +17,7 @@ fn a_version_1_trial_file_opens() {
         let cells: Vec<&str> = line.split(',').collect();
         assert_eq!(trial.number.to_string(), cells[6]);
         assert_eq!(trial.angle().degrees().to_string(), cells[7]);
-        assert_eq!(trial.response.name(), cells[8]);
+        assert_eq!(trial.response().name(), cells[8]);
         assert_eq!(trial.rt_ms().unwrap().to_string(), cells[13]);
     }
     assert_eq!(join(&[read_text("file", TRIALS)]), roster);

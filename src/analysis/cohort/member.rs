@@ -70,7 +70,7 @@ pub fn assess(subject: &Subject, options: &Options) -> Member {
         Some(SessionFit { label: session.label.clone(), fit: fit(&session.tally(), &robust).ok()? })
     };
     let sessions = subject.sessions.iter().filter(|_| subject.sessions.len() > 1);
-    Member {
+    let member = Member {
         id: subject.id.clone(),
         participant: subject.participant.clone(),
         study: subject.study.clone(),
@@ -81,7 +81,9 @@ pub fn assess(subject: &Subject, options: &Options) -> Member {
         tally,
         fit: result,
         checks,
-    }
+    };
+    // A copy's vectors have no spare room, which adds up over thousands of observers.
+    member.clone()
 }
 
 impl Member {

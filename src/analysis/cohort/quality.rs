@@ -117,8 +117,8 @@ impl Quality {
             median_rt_ms: timed.map(|n| times[(n - 1) / 2].midpoint(times[n / 2])),
             fast_share: timed.map(|n| times.partition_point(|&ms| ms < FAST_MS) as f64 / n as f64),
             longest_streak: ordered.map(longest_streak).max(),
-            interrupted_trials: count(|trial| trial.interruptions > 0) as u32,
-            trials_after_failed_key_check: count(|trial| trial.key_check_failed) as u32,
+            interrupted_trials: count(Trial::interrupted) as u32,
+            trials_after_failed_key_check: count(Trial::key_check_failed) as u32,
             missing_sessions: subject.missing_sessions,
         };
         let favourite = answers.convex.max(answers.trials - answers.convex);
@@ -146,7 +146,7 @@ impl Quality {
 }
 
 fn longest_streak(session: &Session) -> u32 {
-    let responses: Vec<_> = session.trials().map(|trial| trial.response).collect();
+    let responses: Vec<_> = session.trials().map(Trial::response).collect();
     responses.chunk_by(PartialEq::eq).map(|streak| streak.len() as u32).max().unwrap_or(0)
 }
 

@@ -152,11 +152,10 @@ impl<'a> Row<'a> {
             return Err(self.bad(file.run, "filled in on every row"));
         }
         trial.number = self.whole(file.trial)?;
-        if let Some(at) = file.interruptions.filter(|&at| !cell::is_missing(self.value(at))) {
-            trial.interruptions = self.whole(at)?.try_into().unwrap_or(u8::MAX);
-        }
+        let given = file.interruptions.filter(|&at| !cell::is_missing(self.value(at)));
+        let interruptions = given.map_or(Ok(0), |at| self.whole(at))?;
         let key_check = self.text(file.key_check);
-        trial.key_check_failed = key_check.eq_ignore_ascii_case(KeyCheck::Failed.name());
+        trial.mark(interruptions > 0, key_check.eq_ignore_ascii_case(KeyCheck::Failed.name()));
         Ok(())
     }
 
