@@ -107,6 +107,7 @@ test("a class outlives a reload and a crash, and closes and opens again", async 
 
   await page.click('[data-action="close-class"]');
   await page.getByText("This class is closed").waitFor();
+  await page.waitForSelector(".board canvas");
   assert.equal(await submit(server, code, 7), 410);
   await inspect(page, "class-closed");
   await page.click('[data-action="reopen-class"]');

@@ -90,12 +90,8 @@ test("the lab shows who has started and finished, and downloads and analyses it"
   assert.equal(files.flatMap(rows).length, 24);
 
   await page.click('[data-action="analyse-collected"]');
-  await page
-    .locator('[data-tab="analyse"]')
-    .getByText("P01")
-    .locator("visible=true")
-    .first()
-    .waitFor();
+  await page.waitForSelector('body[data-screen="cohort"] .analyse[data-busy="false"]');
+  assert.match(await page.innerText(".analyse"), /P01/);
 });
 
 test("on a static host the tab explains itself", async (t) => {

@@ -32,9 +32,16 @@ pub fn Live(client: Client, class: String) -> impl IntoView {
     let closed = move || open.get() == Some(false);
     let toggle = move |_| {
         let (client, path, wanted) = (client.clone(), format!("{path}/open"), closed());
+        // Once nobody else can answer, the arrows can give nothing away.
+        shown.update(|shown| *shown |= !wanted);
         spawn_local(async move {
             problem.set(client.send::<bool>("PUT", &path, &wanted).await.err());
         });
+    };
+    let heading = move || match open.get() {
+        None => "Looking for the class",
+        Some(true) => "Scan to take part",
+        Some(false) => "This class is closed",
     };
     let file_stem = format!("class-{class}");
     let way_in = move || match (open.get()?, reach.get()?) {
@@ -45,7 +52,7 @@ pub fn Live(client: Client, class: String) -> impl IntoView {
     view! {
         <div class="hall">
             <section class="join">
-                <h1>{move || if closed() { "This class is closed" } else { "Scan to take part" }}</h1>
+                <h1>{heading}</h1>
                 {move || problem.get().map(|text| view! { <p class="notice" role="alert">{text}</p> })}
                 {way_in}
                 <Controls pool shown file_stem>
@@ -119,8 +126,11 @@ fn unreachable_by_phones(short: String) -> AnyView {
     view! {
         <div class="notice" data-loopback-only>
             <p><strong>"Phones cannot reach this server yet."</strong></p>
-            <p>"Join the students’ network. Then stop the server with Ctrl+C, and start it again with"</p>
-            <p><code>"lightprior serve --host 0.0.0.0"</code></p>
+            <p>
+                "Join the students’ network. Then stop the server with Ctrl+C, and start it again "
+                "with this added to its command:"
+            </p>
+            <p><code>"--host 0.0.0.0"</code></p>
             <p>
                 "The QR code will appear here. Until then you can "
                 <a href=short target="_blank">"take part on this computer"</a> "."

@@ -29,7 +29,10 @@ struct Progress {
 #[component]
 pub fn Collected(on_files: UnsyncCallback<Vec<File>>) -> impl IntoView {
     let granted = move |client| view! { <Sessions client on_files /> }.into_any();
-    view! { <SignIn granted without_server=WithoutServer /> }
+    view! {
+        <h1>"Collect trials"</h1>
+        <SignIn granted without_server=WithoutServer />
+    }
 }
 
 #[component]
@@ -73,8 +76,9 @@ fn Sessions(client: Client, on_files: UnsyncCallback<Vec<File>>) -> impl IntoVie
             true => view! { <Totals sessions /> <People sessions /> }.into_any(),
             false => view! {
                 <p data-nobody>
-                    "Nobody has started yet. A participant’s link is this server’s address followed by "
-                    <code>"?participant=ID"</code> ". This list updates by itself."
+                    "Nobody has started yet. This list updates by itself." <br />
+                    "A participant’s link is this server’s address followed by "
+                    <code style="white-space: nowrap">"?participant=ID"</code> "."
                 </p>
             }.into_any(),
         })}

@@ -11,6 +11,7 @@ mod site;
 pub mod store;
 
 use std::fs;
+use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
@@ -138,16 +139,20 @@ fn announce(server: &Server, data: &Path) {
     let local = server.addresses.local();
     let shared = server.addresses.reach().for_students(&local);
     let secret = server.secret.text();
-    println!("lightprior is serving at {local}");
-    println!("  Participants  {}?participant=ID", shared.first().unwrap_or(&local));
     let home = server.addresses.public_url.as_ref().unwrap_or(&local);
-    println!("  Their trials  {home}lab.html#collect");
-    println!("  A live class  {home}class.html#secret={secret}");
-    println!("  Your secret   {secret}");
-    println!("  Data folder   {}", data.display());
+    let mut lines = vec![
+        format!("lightprior is serving at {local}"),
+        format!("  Participants  {}?participant=ID", shared.first().unwrap_or(&local)),
+        format!("  Their trials  {home}lab.html#collect"),
+        format!("  A live class  {home}class.html#secret={secret}"),
+        format!("  Your secret   {secret}"),
+        format!("  Data folder   {}", data.display()),
+    ];
     if shared.is_empty() {
-        println!("Only this computer can connect. To let others in, add --host 0.0.0.0.");
+        lines.push("Only this computer can connect. To let others in, add --host 0.0.0.0.".into());
     }
+    // A script may read the first line and hang up. That is no reason to stop serving.
+    let _ = writeln!(io::stdout(), "{}", lines.join("\n"));
     if server.site.study().route() != Route::Server {
         eprintln!("warning: the study's `delivery` sends its trials elsewhere, not to this server");
     }
