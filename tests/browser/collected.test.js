@@ -91,7 +91,7 @@ test("the lab shows who has started and finished, and downloads and analyses it"
 
   await page.click('[data-action="analyse-collected"]');
   await page.waitForSelector('body[data-screen="cohort"] .analyse[data-busy="false"]');
-  assert.match(await page.innerText(".analyse"), /P01/);
+  assert.match(await page.innerText(".analyse"), /2 observers/);
 });
 
 test("on a static host the tab explains itself", async (t) => {
