@@ -51,7 +51,7 @@ function rounded(text) {
 test("a dropped folder gives the same export as the command line", async (t) => {
   const folder = await simulate("study", "--observers 3 --bias 25 --condition left --seed 1");
   await simulate("study/more", "--observers 3 --bias -20 --condition right --seed 2");
-  await simulate("study", "--lapse 0.3 --kappa 3 --condition left --seed 3");
+  await simulate("study", "--concavity 0.999 --condition left --seed 3");
   const page = await newPage(t, browser);
   /** @type {string[]} */
   const sent = [];
@@ -65,7 +65,7 @@ test("a dropped folder gives the same export as the command line", async (t) => 
 
   await page.getByLabel("By condition").check();
   await page.click('[data-part="observers"]');
-  await page.click('[data-exclude="high_lapse"]');
+  await page.click('[data-exclude="one_key"]');
   await page.getByLabel("Include sim1-002").uncheck();
   await page.getByLabel("Why sim1-002 is excluded").fill("=asked to withdraw");
   await page.click('[data-part="export"]');
@@ -73,7 +73,7 @@ test("a dropped folder gives the same export as the command line", async (t) => 
   const zip = unzip(archive.bytes);
 
   const out = join(scratch, "out");
-  const choices = ["--exclude-flagged", "high_lapse", "--exclude", "sim1-002==asked to withdraw"];
+  const choices = ["--exclude-flagged", "one_key", "--exclude", "sim1-002==asked to withdraw"];
   await lightprior("fit", folder, ...choices, "--compare", "condition", "--out", out);
   const entries = await readdir(out, { recursive: true, withFileTypes: true });
   const paths = entries
