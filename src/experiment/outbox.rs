@@ -67,6 +67,10 @@ impl Outbox {
         self.cuts[..self.delivered].last().map_or(0, |cut| cut.answers)
     }
 
+    pub(super) fn has_ended(&self, session: u32) -> bool {
+        self.cuts.iter().any(|cut| cut.session == session && cut.occasion == Occasion::SessionEnd)
+    }
+
     pub(super) fn cut(&mut self, occasion: Occasion, session: u32, answers: usize) {
         self.cuts.push(Cut { occasion, session, answers });
     }

@@ -351,6 +351,11 @@ impl Run {
         self.session
     }
 
+    /// Whether `session` was done to its end in this run.
+    pub fn has_completed(&self, session: u32) -> bool {
+        self.outbox.has_ended(session)
+    }
+
     /// When a later session may begin, in milliseconds since 1970.
     pub fn next_opens_at_ms(&self) -> f64 {
         self.active_at_ms + self.study.hours_between_sessions * HOUR_MS

@@ -13,7 +13,7 @@ test("declined consent stores and sends nothing", async (t) => {
   const sent = [];
   page.on("request", (request) => request.method() !== "GET" && sent.push(request.url()));
   await reaches(page, "consent");
-  assert.match(await page.innerText("#screen"), /server at 127\.0\.0\.1/);
+  assert.match(await page.innerText("#screen"), /server:\s+127\.0\.0\.1/);
   await page.click('[data-action="decline"]');
   await reaches(page, "declined");
   await inspect(page, "declined");
@@ -201,4 +201,31 @@ test("a test run plays itself, and stores and sends nothing", async (t) => {
   const file = await savedRows(page);
   assert(file.length === 48 && file.every((row) => row.simulated === "1"));
   assert.deepEqual(await stored(page, "runs"), []);
+});
+
+test("a session's link gives that session's code, and no other", async (t) => {
+  const completion = [{ code: "ONE" }, { code: "TWO" }];
+  const study = { ...brief, sessions: 2, hours_between_sessions: 1, completion };
+  const { page, link } = await prepare(t, study);
+  const ending = async (session) => {
+    await page.goto(link(`participant=p1&session=${session}`));
+    await play(page);
+    await savedRows(page);
+    return page.innerText("#screen");
+  };
+  assert.match(await ending(1), /has its own link.*code is ONE/s);
+  assert.doesNotMatch(await ending(2), /code is/);
+  await page.clock.setFixedTime(Date.now() + 2 * 3_600_000);
+  assert.match(await ending(2), /code is TWO/);
+  assert.match(await ending(1), /Session 1 of 2 is done.*code is ONE/s);
+});
+
+test("a stalled download of the plot holds up neither the file nor the code", async (t) => {
+  const { page, link } = await prepare(t, { ...brief, completion: [{ code: "C1" }] });
+  await page.route("**/results_bg.wasm", () => {});
+  await page.goto(link());
+  await play(page, { trials: 7 });
+  await answer(page, true);
+  assert.equal((await savedRows(page)).length, 8);
+  assert.match(await page.innerText("#screen"), /code is C1.*Working out/s);
 });

@@ -269,3 +269,31 @@ test("a run stored by release 0.1 goes on to its second session", async (t) => {
   const file = await savedRows(page);
   assert.deepEqual([file.length, file[0].run, file[15].run, file[15].session], [16, run, run, "2"]);
 });
+
+test("a pinched page is not shown a stimulus until it is pinched back", async (t) => {
+  const { page } = await open(t, brief, phone);
+  await play(page, { touch: true, trials: 1 });
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1.5 });
+  await reaches(page, "paused");
+  await page.keyboard.press("Enter");
+  assert.equal(await nextScreen(page), "paused");
+  assert.match(await page.innerText("#screen"), /Pinch it back/);
+  await devtools.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1 });
+  await play(page, { touch: true });
+  assert.match((await savedRows(page))[1].interrupted_by, /^zoom/);
+});
+
+test("a tab whose run was deleted elsewhere says so, and stores nothing more", async (t) => {
+  const { page, link } = await open(t, brief);
+  await play(page, { trials: 2 });
+  const second = await page.context().newPage();
+  await second.goto(link());
+  await second.click('[data-action="stop"]');
+  second.once("dialog", (dialog) => dialog.accept());
+  await second.click('[data-action="delete"]');
+  await reaches(second, "deleted");
+  await play(page, { until: ["paused"] });
+  assert.match(await page.innerText("#notice"), /not saving/);
+  assert.deepEqual(await stored(page, "entries"), []);
+});

@@ -120,10 +120,10 @@ impl Courier {
             if self.send(&parcel).await {
                 self.failures.set(0);
                 self.journal.note(Event::Delivered(parcel.number));
-                inbox::post(Signal::Delivery);
+                inbox::post(Signal::News);
             } else {
                 let earlier = self.failures.replace(self.failures.get() + 1);
-                inbox::post(Signal::Delivery);
+                inbox::post(Signal::News);
                 self.back_off(earlier).await;
             }
         }

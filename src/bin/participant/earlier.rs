@@ -41,12 +41,14 @@ pub async fn offer(view: &View, store: &Store, scope: &str) {
 async fn list_runs(view: &View, list: &Element, store: &Store, scope: &str, link: &str) {
     for header in store.headers(scope, ANONYMOUS).await.unwrap_or_default() {
         let Ok((run, _, last_ms)) = journal::load(store, &header).await else { continue };
-        if run.answers().is_empty() {
+        let finished = matches!(run.step(), Step::Finished);
+        // The next person at this computer has no business with a run that is over and has arrived.
+        let arrived = run.outbox().delivered_answers() == run.answers().len();
+        if run.answers().is_empty() || finished && arrived {
             continue;
         }
         let (when, trials) = (view::local_time(last_ms), decimal(run.answers().len() as f64));
         let label = view.text.fill("unfinished.run", &[("when", &when), ("trials", &trials)]);
-        let finished = matches!(run.step(), Step::Finished);
         let action = view.text.get(if finished { "unfinished.open" } else { "unfinished.resume" });
         let anchor = dom::append(&dom::append(list, "li", "", &label), "a", "button", action);
         dom::set(&anchor, "href", &invitation::address_of(&run.header().participant, link));

@@ -1,5 +1,8 @@
 //! The screen after a stop, a session or the whole study: the result, the receipt and the way on.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use lightprior::experiment::{Event, Step};
 use lightprior::json::decimal;
 use lightprior::records::trial_file;
@@ -38,23 +41,23 @@ impl Visit {
             return Ok(event.clone());
         }
         let (mut shown, mut downloaded) = (None, false);
-        let mut result_due = matches!(step, Step::Finished) && self.invitation.study.show_result;
+        let result_pending = Rc::new(Cell::new(false));
+        if matches!(step, Step::Finished) && self.invitation.study.show_result {
+            self.start_result(&result_pending);
+        }
         loop {
             let status = self.courier.status();
             if shown.replace((status, downloaded)) != Some((status, downloaded)) {
                 self.draw_receipt(&offer, status, downloaded);
             }
-            if std::mem::take(&mut result_due) {
-                self.draw_result().await;
-                continue;
-            }
-            if status == Status::Arrived && offer.onward.is_none() {
+            // After its end, JATOS would not serve the code that draws the result.
+            if status == Status::Arrived && offer.onward.is_none() && !result_pending.get() {
                 jatos::end().await;
             }
             let Signal::Action(action) = self.next_signal().await? else { continue };
             match (action.as_str(), &offer.completion.url, &offer.onward) {
                 (DOWNLOAD, ..) => downloaded = true,
-                (PARTIAL_RESULT, ..) => result_due = true,
+                (PARTIAL_RESULT, ..) => self.start_result(&result_pending),
                 (DELETE, ..) if self.confirm_deletion(status) && self.journal.delete().await => {
                     return Err(Exit::Deleted);
                 }
@@ -70,9 +73,12 @@ impl Visit {
 
     fn draw_ending(&self, step: Step) -> Offer {
         let (view, link, run) = (&self.view, &self.invitation, self.journal.run());
-        let [done, all] = [run.session(), run.study().sessions].map(|count| decimal(count.into()));
+        let ended =
+            if let Step::Begin { session, .. } = step { session - 1 } else { run.session() };
+        let [done, all] = [ended, run.study().sessions].map(|count| decimal(count.into()));
         let (name, title) = match step {
             Step::Stopped => ("stopped", "stopped.title"),
+            Step::Begin { .. } if !run.has_completed(ended) => ("session-end", "session.passed"),
             Step::Begin { .. } => ("session-end", "session.title"),
             _ if link.study.show_result => ("analysing", "finished.title"),
             _ => ("finished", "finished.title"),
@@ -83,6 +89,10 @@ impl Visit {
                 view.say(&main, "stopped.body", &[]);
                 Some(Event::Continued)
             }
+            Step::Begin { .. } if link.session == Some(ended) => {
+                view.say(&main, "session.own_link", &[]);
+                None
+            }
             Step::Begin { opens_at_ms, .. }
                 if js_sys::Date::now() < opens_at_ms && !link.simulated =>
             {
@@ -91,8 +101,7 @@ impl Visit {
             }
             Step::Begin { session, .. } => {
                 view.say(&main, "session.later", &[]);
-                // A link that names a session is for that one alone.
-                link.session.is_none().then_some(Event::Began(session))
+                Some(Event::Began(session))
             }
             _ => None,
         };
@@ -103,7 +112,7 @@ impl Visit {
             dom::append(&main, "p", "", debrief);
         }
 
-        let completion = self.completion(step);
+        let completion = self.completion();
         let actions = dom::append(&main, "div", "actions", "");
         // In a study, getting the data out comes first. Elsewhere the picture leads.
         if !link.is_informal() {
@@ -130,11 +139,12 @@ impl Visit {
         Offer { onward, completion, receipt }
     }
 
-    /// The code and address that the session has earned. Stopping early earns neither.
-    fn completion(&self, step: Step) -> Completion {
+    /// The code and address that the link's own session has earned, once it is complete.
+    fn completion(&self) -> Completion {
         let run = self.journal.run();
-        let earned = self.invitation.study.completion.get(run.session() as usize - 1);
-        let earned = earned.filter(|_| !matches!(step, Step::Stopped)).cloned().unwrap_or_default();
+        let session = self.invitation.session.unwrap_or(run.session());
+        let earned = self.invitation.study.completion.get(session as usize - 1);
+        let earned = earned.filter(|_| run.has_completed(session)).cloned().unwrap_or_default();
         let participant = String::from(js_sys::encode_uri_component(&run.header().participant));
         let url = earned.url.map(|url| text::fill(&url, &[("participant", &participant)]));
         Completion { url, ..earned }
@@ -157,24 +167,33 @@ impl Visit {
 
         let safe =
             status == Status::Arrived || status == Status::ByHand && (downloaded || link.simulated);
-        if let Some(code) =
-            offer.completion.code.as_ref().filter(|_| safe || status == Status::Down)
-        {
+        // A recruiter such as SONA has only an address, so the receipt stands in for a code.
+        let stand_in =
+            (status == Status::Down && offer.completion.url.is_some()).then_some(&receipt);
+        let code = offer.completion.code.as_ref().or(stand_in);
+        if let Some(code) = code.filter(|_| safe || status == Status::Down) {
             view.say(panel, "completion.code", &[("code", code)]).set_class_name("code");
         }
         if let Some(url) = offer.completion.url.as_ref().filter(|_| safe) {
             view.go_on(panel, "completion.return");
-            // The address has a line of its own, which no study's text can replace.
-            view.say(panel, "completion.address", &[]).set_class_name("quiet lead-in");
-            dom::set(&dom::append(panel, "p", "quiet address", url), "dir", "ltr");
+            view.name_address(panel, "completion.address", url);
         }
     }
 
-    async fn draw_result(&self) {
-        let trials = trial_file::write(&self.journal.run());
-        let class = self.invitation.class.as_deref().unwrap_or("");
-        let secret = self.journal.run().header().secret.clone();
-        show_result(&self.view, &trials, &self.invitation.source, [class, &secret]).await;
+    /// Draws the result in the background, so that a slow download holds up nobody's data or code.
+    fn start_result(&self, pending: &Rc<Cell<bool>>) {
+        if pending.replace(true) {
+            return;
+        }
+        let (run, pending) = (self.journal.run(), Rc::clone(pending));
+        let (trials, secret) = (trial_file::write(&run), run.header().secret.clone());
+        let (study, class) = (self.invitation.source.clone(), self.invitation.class.clone());
+        let view = self.view.clone();
+        wasm_bindgen_futures::spawn_local(async move {
+            show_result(&view, &trials, &study, [&class.unwrap_or_default(), &secret]).await;
+            pending.set(false);
+            inbox::post(Signal::News);
+        });
     }
 
     fn confirm_deletion(&self, status: Status) -> bool {
@@ -213,5 +232,7 @@ async fn show_result(view: &View, trials: &str, study: &str, [class, secret]: [&
         holder.set_text_content(None);
         view.say(&holder, "result.unavailable", &[]);
     }
-    view::name_screen("results");
+    if holder.is_connected() {
+        view::name_screen("results");
+    }
 }

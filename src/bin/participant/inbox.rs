@@ -19,8 +19,8 @@ pub enum Signal {
     Frame(f64),
     /// The participant's attention or window changed.
     Interrupt(Cause),
-    /// The courier has news.
-    Delivery,
+    /// The courier, or the drawing of the result, has got further.
+    News,
 }
 
 /// A key or an answer pad going down.
@@ -114,6 +114,9 @@ pub fn listen() {
     });
     dom::listen(&window, "blur", move |_| interrupt(Cause::Focus));
     dom::listen(&window, "resize", move |_| interrupt(Cause::Resize));
+    if let Some(viewport) = window.visual_viewport() {
+        dom::listen(&viewport, "resize", move |_| interrupt(Cause::Resize));
+    }
     // A study may be in the fragment, and a browser does not load a page afresh for a new one.
     dom::listen(&window, "hashchange", |_| crate::view::reload());
 }

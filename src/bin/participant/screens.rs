@@ -25,14 +25,14 @@ impl Visit {
         );
         let panel = dom::append(&main, "div", "panel", "");
         view.say(&panel, "consent.recorded", &[]);
-        let destination = match study.route() {
-            Route::Download => "consent.download",
-            Route::Server => "consent.server",
-            Route::DataPipe => "consent.datapipe",
-            Route::Jatos => "consent.jatos",
+        let here = dom::window().location().host().unwrap_or_default();
+        let (destination, host) = match study.route() {
+            Route::Download => ("consent.download", ""),
+            Route::Server => ("consent.server", here.as_str()),
+            Route::DataPipe => ("consent.datapipe", "pipe.jspsych.org"),
+            Route::Jatos => ("consent.jatos", here.as_str()),
         };
-        let host = dom::window().location().host().unwrap_or_default();
-        view.say(&panel, destination, &[("host", &host)]);
+        view.name_address(&panel, destination, host);
         view.button(&view.go_on(&main, "consent.agree"), "", "decline", "consent.decline");
         if self.choice().await? == CONTINUE { Ok(Event::Continued) } else { Err(Exit::Declined) }
     }
@@ -52,6 +52,9 @@ impl Visit {
         };
         let (trials, minutes) = (decimal(trials.into()), decimal(minutes.into()));
         view.say(&main, "instructions.length", &[("trials", &trials), ("minutes", &minutes)]);
+        if self.invitation.class.is_some() {
+            view.say(&main, "instructions.class", &[]);
+        }
         view.say(&main, "instructions.layout", &[]).set_class_name("quiet keyboard");
         view.go_on(&main, "continue");
         self.choice().await?;
@@ -127,6 +130,9 @@ impl Visit {
         };
         let main = view.screen(name, title, &[]);
         body.map(|key| view.say(&main, key, &[]));
+        if view::is_pinched() {
+            view.say(&main, "paused.pinched", &[]).set_class_name("notice");
+        }
         let answered = !self.journal.run().session_answers().is_empty();
         if answered {
             self.progress(&main);

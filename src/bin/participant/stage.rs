@@ -82,6 +82,7 @@ impl Stage {
         blank_asked_ms: u32,
         scripted: Option<Shape>,
     ) -> Result<Answer, Cause> {
+        self.window_change().map_or(Ok(()), Err)?;
         let blank_from = self.next_frame().await?;
         // Leave that frame free to show the blank before drawing.
         dom::sleep(0.0).await;
@@ -134,15 +135,17 @@ impl Stage {
 
     /// Waits for the frame that is nearest to `delay_ms` after the frame at `from`.
     async fn frame_nearest(&mut self, from: f64, delay_ms: u32) -> Result<f64, Cause> {
-        let mut previous = from;
+        // The gap after `from` holds the saving and the drawing, so it may span several frames.
+        let mut previous = None;
         loop {
             inbox::request_frame();
             let frame = self.next_frame().await?;
-            self.refresh.observe(frame - previous);
+            if let Some(previous) = previous.replace(frame) {
+                self.refresh.observe(frame - previous);
+            }
             if self.refresh.is_known() && self.is_due(frame, from, delay_ms) {
                 return Ok(frame);
             }
-            previous = frame;
         }
     }
 
@@ -198,7 +201,7 @@ impl Stage {
     fn window_change(&self) -> Option<Cause> {
         let (screen, _) = self.layout.as_ref()?;
         let (width, height, pixel_ratio) = window_facts();
-        if pixel_ratio != screen.pixel_ratio {
+        if pixel_ratio != screen.pixel_ratio || view::is_pinched() {
             Some(Cause::Zoom)
         } else if screen.full_screen && dom::document().fullscreen_element().is_none() {
             Some(Cause::FullScreen)

@@ -90,6 +90,16 @@ impl Store {
                 transaction.object_store(RUNS)?.add_with_key(&header.into(), &key.0)?;
             }
             let store = transaction.object_store(ENTRIES)?;
+            if let Some(last) = first.checked_sub(1) {
+                // Entries are of no use once another tab has deleted those before them.
+                let found = store.count_with_key(&entry_key(run, last as f64))?;
+                let (request, transaction) = (found.clone(), transaction.clone());
+                dom::listen(&found, "success", move |_| {
+                    if request.result().is_ok_and(|count| count.is_falsy()) {
+                        transaction.abort().ok();
+                    }
+                });
+            }
             for (index, entry) in (first..).zip(entries) {
                 store.add_with_key(&entry.into(), &entry_key(run, index as f64))?;
             }

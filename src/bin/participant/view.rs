@@ -14,7 +14,7 @@ use crate::inbox;
 pub const CONTINUE: &str = "continue";
 
 /// The page, in one study's words.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct View {
     pub text: Replacements,
 }
@@ -48,6 +48,12 @@ impl View {
     /// Appends a paragraph.
     pub fn say(&self, parent: &Element, key: &str, values: &[(&str, &str)]) -> Element {
         dom::append(parent, "p", "", &self.text.fill(key, values))
+    }
+
+    /// Appends a paragraph and then `address`, on a line that no study's text can replace.
+    pub fn name_address(&self, parent: &Element, key: &str, address: &str) {
+        self.say(parent, key, &[]).set_class_name("lead-in");
+        dom::set(&dom::append(parent, "p", "address", address), "dir", "ltr");
     }
 
     /// Appends a row with the button that goes on, and returns the row.
@@ -143,6 +149,11 @@ pub fn use_touch() {
 
 pub fn uses_touch() -> bool {
     find("body").has_attribute("data-touch")
+}
+
+/// Whether a pinch has magnified the page, which changes neither its size nor its pixel ratio.
+pub fn is_pinched() -> bool {
+    dom::window().visual_viewport().is_some_and(|viewport| viewport.scale() > 1.01)
 }
 
 pub fn reload() {

@@ -99,10 +99,16 @@ impl Visit {
         let was_failing = self.journal.is_failing();
         self.save().await?;
         // Trials have no room for the notice, so the first failure to save pauses them.
-        if self.journal.is_failing() && !was_failing && self.between_trials {
+        if self.journal.is_failing() && !was_failing {
             self.journal.pause();
         }
-        let step = self.journal.run().step();
+        let step = match self.invitation.session {
+            // The link of a session that is over shows that session's end, whatever has begun since.
+            Some(over) if over < self.journal.run().session() => {
+                Step::Begin { session: over + 1, opens_at_ms: 0.0 }
+            }
+            _ => self.journal.run().step(),
+        };
         self.between_trials &= matches!(step, Step::Trial { .. } | Step::Plan);
         let event = match step {
             Step::Consent => self.consent().await?,
@@ -189,7 +195,7 @@ impl Visit {
     pub async fn next_signal(&self) -> Result<Signal, Elsewhere> {
         let signal = inbox::next().await;
         match &signal {
-            Signal::Delivery => self.save().await?,
+            Signal::News => self.save().await?,
             Signal::Action(action) if action == DOWNLOAD => self.journal.download(),
             _ => {}
         }

@@ -53,8 +53,7 @@ impl Wording {
         let interval = interval.filter(|_| clear).map(|[right, left]| {
             // On either side, the end nearer to straight above comes first.
             let (from, to) = if left < 0.0 { (left, right) } else { (right, left) };
-            self.text
-                .fill("result.interval", &[("from", &self.side(from)), ("to", &self.side(to))])
+            self.text.fill("result.interval", &[("from", &self.side(from)), ("to", &self.side(to))])
         });
         let short = self.short && fit.verdict.has_estimate();
         let notes =
