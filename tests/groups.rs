@@ -94,7 +94,7 @@ fn pairing_finds_a_shift_that_the_spread_between_people_hides() {
     // On a line, these changes have a mean of 5 ± 0.878.
     let [from, to] = paired.difference_interval_deg.unwrap();
     assert_near(from, 4.122, 0.01);
-    assert_near(to, 5.918, 0.01);
+    assert_near(to, 5.878, 0.01);
     assert!(paired.test.p_value < 0.001);
 
     let apart = compare_groups(&[before.iter().collect(), after.iter().collect()]).unwrap();

@@ -16,7 +16,7 @@ pub fn setting(name: &str, default: u64) -> u64 {
 
 /// Member `index` of a population, and their own random stream. `SEED` chooses a fresh cohort.
 pub fn member(population: Population, index: u64) -> (Observer, ChaCha8Rng) {
-    let mut rng = ChaCha8Rng::seed_from_u64(setting("SEED", 2));
+    let mut rng = ChaCha8Rng::seed_from_u64(setting("SEED", 3));
     rng.set_stream((population as u64) << 32 | index);
     (population.draw(&mut rng), rng)
 }

@@ -76,7 +76,7 @@ impl Check {
     }
 }
 
-/// Checks the model by simulation. It costs about as much as fifty fits.
+/// Checks the model against 199 simulated data sets. Each is refitted, so show the fit first.
 pub fn check(tally: &Tally, seed: u32) -> Result<Checks, FitError> {
     let answers = &Answers::of(tally);
     let mut rng = ChaCha8Rng::seed_from_u64(seed.into());

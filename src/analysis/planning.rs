@@ -157,7 +157,7 @@ pub fn plan(design: &Design) -> Result<Plan, SettingsError> {
 }
 
 impl Design {
-    /// The default guesses, for the trials of `study`.
+    /// The default guesses, for the trials of `study`. No run is taken to stop early.
     pub fn of(study: &Study) -> Self {
         let trials = study.sessions * study.session_length();
         Self { angles: study.angles, trials, adaptive: study.adaptive.is_some(), ..Self::default() }

@@ -4,6 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::intervals::central;
+use super::link::Link;
 use super::robust::Posterior;
 use super::robust::series::{self, Series};
 use crate::circular::Angle;
@@ -19,7 +20,7 @@ const GREED: i32 = 6;
 /// Plausible observers, given the answers so far.
 pub struct Forecast<'a> {
     /// Each one's z, lapse rate and turn from the estimated boundary.
-    draws: Vec<(Series, &'a super::link::Link, f64)>,
+    draws: Vec<(Series, &'a Link, f64)>,
 }
 
 impl<'a> Forecast<'a> {

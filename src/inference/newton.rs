@@ -4,7 +4,7 @@ const MAX_STEPS: usize = 500;
 const MAX_HALVINGS: i32 = 40;
 /// The share of the promised decrease that a step must deliver (Armijo's rule).
 const SUFFICIENT: f64 = 0.1;
-/// A change smaller than this share of the sum's terms is lost in rounding.
+/// A change smaller than this, for each answer and each nat of the value, is lost in rounding.
 const RESOLUTION: f64 = 1e-13;
 
 /// The search for a minimum did not end.

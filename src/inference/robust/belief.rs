@@ -31,16 +31,18 @@ const CONSTANT: f64 = 0.3;
 /// Pins a coefficient to zero.
 const ABSENT: f64 = 1e-6;
 
-/// Standard deviations of the first harmonic's coefficients, with their probabilities.
+/// The third harmonic's standard deviation, as a share of the first's.
+///
+/// It is a share because σ scales all harmonics alike. Harmonic h has (3/h)^2.5 of the third's.
+const ROUGHNESSES: [f64; 3] = [0.085, 0.015, 0.24];
+
+/// Standard deviations of the first harmonic's coefficients, each with its joint probability at
+/// each roughness. Strong priors are rough more often: a sharp peak has high harmonics.
 ///
 /// Where every answer is the same, the answers set no upper limit on z, so one wide distribution
 /// would overstate most priors. The rare wide part still lets steep answers speak for themselves.
-const STRENGTHS: [(f64, f64); 3] = [(1.8, 0.6), (0.9, 0.39), (5.0, 0.01)];
-
-/// The third harmonic's standard deviation as a share of the first's, with its probability.
-///
-/// It is a share because σ scales all harmonics alike. Harmonic h has (3/h)^2.5 of the third's.
-const ROUGHNESSES: [(f64, f64); 3] = [(0.09, 0.5), (0.015, 0.3), (0.28, 0.2)];
+const STRENGTHS: [(f64, [f64; 3]); 3] =
+    [(2.0, [0.2, 0.15, 0.25]), (0.9, [0.22, 0.137, 0.04]), (5.0, [0.001, 0.001, 0.001])];
 
 /// A hypothesis about the form of a prior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,16 +69,17 @@ impl Family {
 
     /// The family as a mixture of normal distributions over the series, the most typical first.
     pub(super) fn shrinkages(self) -> Vec<Shrinkage> {
-        let absent: &[_] = &[(ABSENT, 1.0)];
-        let strengths = if self == Self::Flat { absent } else { &STRENGTHS };
-        let roughnesses = if self == Self::FreeForm { &ROUGHNESSES } else { absent };
-        let with_strength = |&(sine, weight): &(f64, f64)| {
-            let cosine = if self == Self::StraightAbove { ABSENT } else { sine };
-            let shrinkage =
-                move |&(ratio, share)| Shrinkage::new([cosine, sine], ratio * sine, weight * share);
-            roughnesses.iter().map(shrinkage)
+        let with_strength = |(first, weights): (f64, [f64; 3])| {
+            let smooth = |first| vec![Shrinkage::new(first, ABSENT, weights.iter().sum())];
+            let rough = |(ratio, weight)| Shrinkage::new([first; 2], ratio * first, weight);
+            match self {
+                Self::Flat => smooth([ABSENT; 2]),
+                Self::StraightAbove => smooth([ABSENT, first]),
+                Self::VonMises => smooth([first; 2]),
+                Self::FreeForm => ROUGHNESSES.into_iter().zip(weights).map(rough).collect(),
+            }
         };
-        strengths.iter().flat_map(with_strength).collect()
+        STRENGTHS.into_iter().flat_map(with_strength).collect()
     }
 }
 

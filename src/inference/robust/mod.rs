@@ -60,13 +60,13 @@ impl Posterior {
         // The normal distribution on sin θ allows straight below too. Keep its upper half.
         let above = |part: &Component| normal_tail(-part.centre[1] / part.variance(1).sqrt());
         let share: f64 = posterior.parts.iter().map(|(weight, part)| weight * above(part)).sum();
-        // A prior that points down is at best as good as the least upward one, which is flat.
-        let ceiling = posterior.log_evidence + (2.0 * share.max(f64::MIN_POSITIVE)).ln();
-        Ok(if share > 1e-3 {
-            ceiling
-        } else {
-            ceiling.min(Self::log_evidence(Family::Flat, answers)?)
-        })
+        let upward = posterior.log_evidence + (2.0 * share.max(f64::MIN_POSITIVE)).ln();
+        if share > 1e-3 {
+            return Ok(upward);
+        }
+        // So far out, the normal tail cannot be trusted. But answers that point down suit no upward
+        // prior better than they suit a flat one.
+        Ok(upward.min(Self::log_evidence(Family::Flat, answers)?))
     }
 
     fn within(family: Family, answers: &Answers) -> Result<Self, NoConvergence> {
