@@ -15,7 +15,10 @@ const DRAWS: usize = 256;
 const EXPLORATION: f64 = 0.2;
 /// An axis is chosen in proportion to this power of its gain, which spreads a batch over the
 /// nearly best axes.
-const GREED: i32 = 6;
+const GREED: i32 = 10;
+/// In a gain, a draw's boundary counts as at most this far from the estimate. Otherwise a few wild
+/// draws would steer trials away from it, and the random axes already guard against those.
+const FARTHEST_DEG: f64 = 25.0;
 
 /// Plausible observers, given the answers so far.
 pub struct Forecast<'a> {
@@ -59,6 +62,7 @@ impl<'a> Forecast<'a> {
         let waves = series::odd_waves(axis);
         let (mut chance, mut turn, mut product) = (0.0, 0.0, 0.0);
         for (z, link, draw_turn) in &self.draws {
+            let draw_turn = draw_turn.clamp(-FARTHEST_DEG, FARTHEST_DEG);
             let p = link.p_convex(series::odd_part(z, &waves));
             (chance, turn, product) = (chance + p, turn + draw_turn, product + p * draw_turn);
         }
