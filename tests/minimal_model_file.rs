@@ -1,8 +1,10 @@
 //! Space files, as people type and save them.
 #![allow(clippy::unwrap_used)]
 
+mod support;
+
 use lightprior::minimal_model::*;
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 const CLEAN: &str = include_str!("fixtures/space-v1.json");
@@ -104,15 +106,9 @@ fn oversized_spaces_are_refused() {
 #[test]
 fn damaged_files_never_panic() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
-    let alphabet = b"{}[]\",:-.0123456789eabcS \xff";
     let mut opened = 0;
     for _ in 0..5000 {
-        let mut bytes = CLEAN.as_bytes().to_vec();
-        for _ in 0..rng.random_range(1..4) {
-            let at = rng.random_range(0..bytes.len());
-            let byte = alphabet[rng.random_range(0..alphabet.len())];
-            bytes.splice(at..at + rng.random_range(0..2), rng.random_bool(0.8).then_some(byte));
-        }
+        let bytes = support::mutate(CLEAN.as_bytes(), &mut rng);
         let Ok(SpaceFile { space, .. }) = SpaceFile::read(&bytes) else { continue };
         opened += 1;
         for image in 0..space.images().len() {

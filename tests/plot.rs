@@ -5,7 +5,6 @@
 use lightprior::circular::Angle;
 use lightprior::observer::{Observer, Prior};
 use lightprior::plot::*;
-use lightprior::records::Tally;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::Tree;
 
@@ -47,7 +46,12 @@ fn wordless() -> PolarLabels {
 
 fn plot_towards(degrees: f64, kappa: f64) -> PriorPlot {
     let observer = Observer::new(Prior::von_mises(Angle::from_degrees(degrees), kappa));
-    PriorPlot::of_observer(&observer, &Tally::default())
+    PriorPlot {
+        curve: Angle::grid(180).map(|angle| (angle, observer.p_convex(angle))).collect(),
+        mean: (kappa > 0.0).then(|| observer.prior.mean_vector()),
+        prior: Some(observer.prior),
+        ..PriorPlot::default()
+    }
 }
 
 #[test]

@@ -2,12 +2,13 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod support;
+
 use lightprior::study::{
     Direction, MAX_BYTES, Preset, Route, Settings, Study, StudyError, link, text,
 };
-use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 /// A version 1 file that uses every key.
@@ -241,18 +242,11 @@ fn the_examples_in_the_reference_are_valid() {
     }
 }
 
-/// `original` with a few short stretches replaced.
-fn mutated(original: String) -> impl Strategy<Value = String> {
-    let edit =
-        (any::<Index>(), 0..3_usize, r#"[-0-9eA-Z.,:"{}\[\]\\ü]{0,3}|null|1e999|4294967296"#);
-    prop::collection::vec(edit, 1..4).prop_map(move |edits| {
-        let mut characters: Vec<char> = original.chars().collect();
-        for (place, length, insert) in edits {
-            let start = place.index(characters.len() - length);
-            characters.splice(start..start + length, insert.chars());
-        }
-        characters.into_iter().collect()
-    })
+/// Many damaged copies of `original`.
+fn damaged(original: &str) -> impl Iterator<Item = String> {
+    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    let copies = (0..4000).map(move |_| support::mutate(original.as_bytes(), &mut rng));
+    copies.map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Whatever is accepted must be usable, and must save as itself.
@@ -267,21 +261,16 @@ fn check_outcome(outcome: Result<Study, StudyError>) {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 4000,
-        rng_seed: RngSeed::Fixed(4),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn a_damaged_file_is_refused_or_valid(file in mutated(EVERY_KEY.into())) {
+#[test]
+fn a_damaged_file_is_refused_or_valid() {
+    for file in damaged(EVERY_KEY) {
         check_outcome(Study::from_json(&file));
     }
+}
 
-    #[test]
-    fn a_damaged_link_is_refused_or_valid(design in mutated(link::encode(EVERY_KEY))) {
+#[test]
+fn a_damaged_link_is_refused_or_valid() {
+    for design in damaged(&link::encode(EVERY_KEY)) {
         check_outcome(link::decode(&design).and_then(|json| Study::from_json(&json)));
     }
 }

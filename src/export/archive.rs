@@ -6,7 +6,7 @@ use zip::{CompressionMethod, ZipWriter};
 
 const IN_MEMORY: &str = "writing a new path to memory succeeds";
 
-/// An export as one zip, for a browser to download.
+/// Files as one zip, for a browser to download.
 pub struct Archive {
     zip: ZipWriter<Cursor<Vec<u8>>>,
     paths: HashSet<String>,
@@ -18,9 +18,11 @@ impl Archive {
         Self { zip: ZipWriter::new(Cursor::default()), paths: HashSet::new() }
     }
 
-    /// Adds a file. A path that is there already is skipped, as when a file was dropped twice.
-    pub fn add(&mut self, path: &str, bytes: &[u8]) {
-        if self.paths.insert(path.into()) {
+    /// Adds a file, and says whether its path was new. If not, as when a file was dropped twice,
+    /// it is skipped.
+    pub fn add(&mut self, path: &str, bytes: &[u8]) -> bool {
+        let is_new = self.paths.insert(path.into());
+        if is_new {
             // The default level takes several times as long, and saves little on tables.
             let options = SimpleFileOptions::default()
                 .compression_method(CompressionMethod::Deflated)
@@ -28,6 +30,7 @@ impl Archive {
             self.zip.start_file(path, options).expect(IN_MEMORY);
             self.zip.write_all(bytes).expect(IN_MEMORY);
         }
+        is_new
     }
 
     /// The zip's bytes.

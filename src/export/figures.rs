@@ -44,19 +44,28 @@ pub fn overview(cohort: &Cohort, group: Option<&Group>) -> Vec<Drawn> {
         return [prior].into_iter().chain(curve).collect();
     }
     let Some(group) = group else { return Vec::new() };
+    let (mean, biases) = group_plots(cohort, group);
+    vec![draw(cohort, "group-prior", mean, COLUMN), draw(cohort, "biases", biases, COLUMN)]
+}
+
+/// The group's mean prior, and each included observer's bias.
+pub fn group_plots(cohort: &Cohort, group: &Group) -> (PriorPlot, BiasPlot) {
     let fits = cohort.included().filter_map(|m| Some((m.id.as_str(), m.estimate()?)));
     let everybody = Sample { label: "", fits: fits.collect() };
     let mean = PriorPlot::of_group(group, everybody.fits.iter().map(|&(_, fit)| fit));
-    let biases = BiasPlot::of_samples(&[everybody]);
-    vec![draw(cohort, "group-prior", mean, COLUMN), draw(cohort, "biases", biases, COLUMN)]
+    (mean, BiasPlot::of_samples(&[everybody]))
+}
+
+/// The observers at each level of `factor`, ready to plot.
+pub fn samples<'a>(cohort: &'a Cohort, factor: &str) -> Vec<Sample<'a>> {
+    let levels = cohort.divide(factor).into_iter().flat_map(|division| division.levels);
+    levels.map(|(label, fits)| Sample { label, fits }).collect()
 }
 
 /// The biases at each level of a comparison.
 pub fn comparison(cohort: &Cohort, index: usize, contrast: &Contrast) -> Drawn {
-    let levels = cohort.divide(&contrast.factor).into_iter().flat_map(|division| division.levels);
-    let samples: Vec<Sample> = levels.map(|(label, fits)| Sample { label, fits }).collect();
     let name = format!("comparison-{}-{}", index + 1, file_stem(&[&contrast.factor]));
-    draw(cohort, &name, BiasPlot::of_samples(&samples), COLUMN)
+    draw(cohort, &name, BiasPlot::of_samples(&samples(cohort, &contrast.factor)), COLUMN)
 }
 
 /// The included observers' polar plots, a page at a time, all on one scale.

@@ -9,15 +9,17 @@ mod dictionary;
 mod figures;
 mod json;
 mod methods;
+mod progress;
 mod report;
 mod tables;
 pub mod words;
 
 pub use archive::Archive;
 pub use dataset::Dataset;
-pub use figures::{PLOTTED_OBSERVERS, member_plot, noted};
+pub use figures::{PLOTTED_OBSERVERS, group_plots, member_plot, noted, samples};
 pub use json::{fit_json, fit_json_of};
 pub use methods::methods;
+pub use progress::Progress;
 pub use report::report_html;
 pub use tables::{observers_csv, priors_csv, rows_csv};
 
@@ -29,16 +31,31 @@ pub const FORMAT_VERSION: u32 = 1;
 pub const PNG_SCALE: f64 = 4.0;
 const SOFTWARE: &str = concat!("lightprior ", env!("CARGO_PKG_VERSION"));
 
-type Write = fn(&Cohort) -> String;
+/// An exported file that is of use by itself.
+#[derive(Clone, Copy)]
+pub struct Document {
+    /// What writes it.
+    pub write: fn(&Cohort) -> String,
+    /// What it holds, in a sentence.
+    pub about: &'static str,
+}
 
-/// The files at the top of every export, and what writes each.
-pub const DOCUMENTS: [(&str, Write); 5] = [
-    ("fit.json", fit_json),
-    ("observers.csv", observers_csv),
-    ("priors.csv", priors_csv),
-    ("rows.csv", rows_csv),
-    ("report.html", report_html),
+/// The files at the top of every export, by name.
+pub const DOCUMENTS: [(&str, Document); 5] = [
+    document("report.html", report_html, "Figures, statistics and methods on one page."),
+    document("observers.csv", observers_csv, "One row for each observer, for R, pandas or Excel."),
+    document("priors.csv", priors_csv, "Each observer’s prior, direction by direction."),
+    document("rows.csv", rows_csv, "How many rows of each table were used, and why not the rest."),
+    document("fit.json", fit_json, "Every number, for scripts."),
 ];
+
+const fn document(
+    name: &'static str,
+    write: fn(&Cohort) -> String,
+    about: &'static str,
+) -> (&'static str, Document) {
+    (name, Document { write, about })
+}
 
 /// An exported file.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -62,7 +79,8 @@ impl File {
 
 /// Every exported file but those of the [`Dataset`]. Each is made only when its turn comes.
 pub fn files(cohort: &Cohort) -> impl Iterator<Item = File> + Send {
-    let documents = DOCUMENTS.into_iter().map(|(path, write)| File::new(path, write(cohort)));
+    let documents =
+        DOCUMENTS.into_iter().map(|(path, Document { write, .. })| File::new(path, write(cohort)));
     let mapping = cohort.mapping.iter().map(|mapping| File::new("mapping.json", mapping.to_json()));
     let figures = figures::all(cohort)
         .map(|figure| File::new(format!("figures/{}.svg", figure.name), figure.svg));

@@ -1,20 +1,74 @@
-//! Results as phrases, shared by the report, the dataset and the command line.
+//! Results as phrases, shared by the pages, the report, the dataset and the command line.
 
 use crate::analysis::cohort::{Cohort, Contrast, Level, Member};
 use crate::analysis::{Group, Verdict};
 use crate::circular::Angle;
+use crate::circular::statistics::Test;
 use crate::import::{Account, LeftOut};
 use crate::plot::direction_in_words;
+
+/// To be said wherever a prior's shape is shown.
+pub const UNKNOWABLE: &str = "Strength is relative to the assumed σ. The answers cannot show any part of a prior that repeats every 180°.";
 
 /// "1 trial" or "2 trials".
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// So many decimals, with a true minus sign and never "−0".
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let digits = format!("{:.decimals$}", value.abs());
+    let is_negative = value < 0.0 && digits.contains(|digit| ('1'..='9').contains(&digit));
+    if is_negative { format!("−{digits}") } else { digits }
+}
+
+/// One decimal and a sign, such as "+18.2".
+pub fn signed(value: f64) -> String {
+    let number = fixed(value, 1);
+    if number.starts_with('−') { number } else { format!("+{number}") }
+}
+
+/// Two decimals.
+pub fn hundredths(value: f64) -> String {
+    fixed(value, 2)
+}
+
+/// A share from 0 to 1, such as "12.5%".
+pub fn percent(share: f64) -> String {
+    fixed(100.0 * share, 1) + "%"
+}
+
 /// A signed angle, such as "+18.2°".
 pub fn degrees(value: f64) -> String {
-    // Adding zero turns −0 into 0.
-    format!("{:+.1}°", (value * 10.0).round() / 10.0 + 0.0)
+    signed(value) + "°"
+}
+
+/// An angle that has no sign, such as a spread.
+pub fn extent_deg(value: f64) -> String {
+    fixed(value, 1) + "°"
+}
+
+/// "p = 0.22", with a third decimal where it could matter.
+pub fn p_value(p: f64) -> String {
+    match p {
+        ..0.001 => "p < 0.001".into(),
+        0.001..0.1 => format!("p = {p:.3}"),
+        _ => format!("p = {p:.2}"),
+    }
+}
+
+/// "F(1, 18) = 1.61, p = 0.22".
+pub fn test(test: &Test) -> String {
+    let freedom = Vec::from_iter(test.degrees_of_freedom.iter().map(f64::to_string)).join(", ");
+    format!("{}({freedom}) = {}, {}", test.name, hundredths(test.statistic), p_value(test.p_value))
+}
+
+/// A value, followed by its interval if it has one.
+pub fn estimate(value: f64, ends: Option<[f64; 2]>, format: fn(f64) -> String) -> String {
+    match ends {
+        Some([from, to]) => format!("{} ({} to {})", format(value), format(from), format(to)),
+        None => format(value),
+    }
 }
 
 /// An interval of angles, or nothing.
@@ -57,10 +111,15 @@ pub fn left_out(accounts: &[Account]) -> LeftOut {
     total
 }
 
+/// How many rows were left out for each reason, on one line.
+pub fn reasons(left_out: &LeftOut) -> String {
+    Vec::from_iter(left_out.iter().map(|(reason, rows)| format!("{rows}: {reason}"))).join("; ")
+}
+
 /// A member's cells under [`summary_columns`]. What was not estimated is empty.
 pub fn summary(cohort: &Cohort, member: &Member) -> [String; 8] {
     let fit = member.estimate();
-    let fixed = |value: Option<f64>| value.map_or_else(String::new, |value| format!("{value:.3}"));
+    let cell = |value: Option<f64>| value.map_or_else(String::new, |value| fixed(value, 3));
     let verdict = member.fit.as_ref().map_or("not_fitted", |fit| fit.verdict.name());
     let exclusion = cohort.exclusion(member).map(|_| "EXCLUDED");
     let mut notes = Vec::from_iter(exclusion);
@@ -71,11 +130,11 @@ pub fn summary(cohort: &Cohort, member: &Member) -> [String; 8] {
         member.tally.total().trials.to_string(),
         fit.map_or_else(String::new, |fit| degrees(fit.bias_deg)),
         interval(fit.and_then(|fit| fit.bias_interval_deg)),
-        fixed(fit.map(|fit| fit.mean_vector_length)),
-        fixed(fit.map(|fit| fit.concavity)),
+        cell(fit.map(|fit| fit.mean_vector_length)),
+        cell(fit.map(|fit| fit.concavity)),
         match fit.and_then(|fit| fit.lambda) {
             Some(lambda) => format!("{lambda:.0}"),
-            None => fixed(fit.and_then(|fit| fit.lapse)),
+            None => cell(fit.and_then(|fit| fit.lapse)),
         },
         notes.join(", ").replace('_', " "),
     ]
@@ -123,8 +182,8 @@ pub fn group(group: &Group) -> Vec<String> {
             group.mean_vector_length, group.concavity
         ),
     ];
-    sentences
-        .extend(group.leftward.iter().map(|test| format!("Leftward bias, one-sided: {test}.")));
+    let leftward = group.leftward.iter().map(test);
+    sentences.extend(leftward.map(|test| format!("Leftward bias, one-sided: {test}.")));
     if group.without_estimate > 0 {
         let others = count(group.without_estimate.into(), "observer");
         sentences.push(format!(
@@ -158,7 +217,7 @@ pub fn contrast(Contrast { factor, paired, levels, comparison }: &Contrast) -> V
         ));
     }
     let design = if *paired { "Within people" } else { "Between groups" };
-    sentences.push(format!("{design}: {}.", comparison.test));
+    sentences.push(format!("{design}: {}.", test(&comparison.test)));
     sentences.extend(comparison.caution.clone());
     sentences
 }
@@ -179,5 +238,28 @@ pub fn checks(cohort: &Cohort) -> String {
             "The model does not suit the answers of {failed} of {} observers (flag misfit); about 1 in 20 fails by chance.",
             checked.len()
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_minus_is_a_true_one_and_zero_has_none() {
+        assert_eq!([-18.24, -0.04, 7.0].map(degrees), ["−18.2°", "+0.0°", "+7.0°"]);
+        assert_eq!([-0.5, -0.001].map(hundredths), ["−0.50", "0.00"]);
+    }
+
+    #[test]
+    fn a_test_writes_its_p_as_any_other() {
+        assert_eq!([0.0004, 0.049, 0.224].map(p_value), ["p < 0.001", "p = 0.049", "p = 0.22"]);
+        let t = Test {
+            name: "t".into(),
+            statistic: -1.3,
+            degrees_of_freedom: vec![7.0],
+            p_value: 0.883,
+        };
+        assert_eq!(test(&t), "t(7) = −1.30, p = 0.88");
     }
 }

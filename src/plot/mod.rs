@@ -5,11 +5,11 @@
 //!
 //! ```
 //! use lightprior::circular::Angle;
-//! use lightprior::observer::{Observer, Prior};
+//! use lightprior::observer::Prior;
 //! use lightprior::plot::{COLUMN, Figure, PriorPlot};
 //!
-//! let observer = Observer::new(Prior::von_mises(Angle::from_bias(18.0), 0.8));
-//! let plot = PriorPlot::of_observer(&observer, &Default::default());
+//! let prior = Prior::von_mises(Angle::from_bias(18.0), 0.8);
+//! let plot = PriorPlot { mean: Some(prior.mean_vector()), prior: Some(prior), ..Default::default() };
 //! assert!(plot.svg(COLUMN).contains("18° left"));
 //! ```
 

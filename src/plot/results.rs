@@ -133,16 +133,6 @@ impl PriorPlot {
             .map(|(angle, count)| (angle, f64::from(count.convex) / f64::from(count.trials)));
         Self { answers: answers.collect(), ..Self::default() }
     }
-
-    /// An observer's prior and answer curve, with the answers in `tally`.
-    pub fn of_observer(observer: &Observer, tally: &Tally) -> Self {
-        Self {
-            curve: answer_curve(observer),
-            prior: Some(observer.prior.clone()),
-            mean: Some(observer.prior.mean_vector()).filter(|(_, length)| *length > 1e-6),
-            ..Self::of_answers(tally)
-        }
-    }
 }
 
 impl Chart {

@@ -5,7 +5,7 @@ use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{
     Blob, BlobPropertyBag, CanvasRenderingContext2d, Document, Element, HtmlAnchorElement,
-    HtmlCanvasElement, ImageData, Url, Window,
+    HtmlCanvasElement, ImageData, Storage, Url, Window,
 };
 
 use crate::experiment::stimulus::Image;
@@ -63,6 +63,20 @@ pub fn listen(
         target.add_event_listener_with_callback(event, handler.unchecked_ref()).unwrap_throw();
     }
     attach(target, event, Box::new(handler));
+}
+
+/// What this browser keeps under `key`, unless it refuses storage.
+pub fn stored(key: &str) -> Option<String> {
+    local_storage()?.get_item(key).ok()?
+}
+
+/// Asks this browser to keep `value` under `key`, and says whether it has.
+pub fn store(key: &str, value: &str) -> bool {
+    local_storage().is_some_and(|storage| storage.set_item(key, value).is_ok())
+}
+
+fn local_storage() -> Option<Storage> {
+    window().local_storage().ok()?
 }
 
 /// Resolves after `delay_ms`, in a page or a worker.

@@ -8,7 +8,11 @@ pub mod class_api;
 #[cfg(feature = "pages")]
 pub mod figure;
 #[cfg(feature = "pages")]
+pub mod lab_protocol;
+#[cfg(feature = "pages")]
 pub mod server;
+#[cfg(feature = "pages")]
+pub mod widgets;
 #[cfg(feature = "pages")]
 pub mod worker;
 

@@ -126,11 +126,14 @@ test("a study file opens whole, a bad one loses nothing, and opening can be undo
   const page = await openBuilder(t);
   await page.fill(field("id"), "Mine");
   const bad = { name: "bad.json", mimeType: "application/json", buffer: Buffer.from('{"blok":1}') };
-  await page.setInputFiles(action("open-study"), bad);
+  await page.setInputFiles(field("study-file"), bad);
   await page.getByText(/Could not open bad.json.*blok/).waitFor();
+  const windows1252 = Buffer.from('{"text": {"consent": "Einverständnis"}}', "latin1");
+  await page.setInputFiles(field("study-file"), { ...bad, buffer: windows1252 });
+  await page.getByText("Could not open bad.json: it is not UTF-8 text.").waitFor();
   assert.equal(await page.inputValue(field("id")), "Mine");
 
-  await page.setInputFiles(action("open-study"), fixture);
+  await page.setInputFiles(field("study-file"), fixture);
   await page.getByText("Opened study-v1.json.").waitFor();
   assert.equal(await page.inputValue(field("keys.convex")), "ArrowLeft");
   // An adaptive run has no blocks.
@@ -152,7 +155,7 @@ test("the preview follows the form and the light", async (t) => {
       [x, y],
     );
   assert((await grey(0.22, 0.14)) > (await grey(0.22, 0.3)) + 30, "lit from above");
-  await page.fill("#preview-light", "180");
+  await page.fill(field("preview-light"), "180");
   assert((await grey(0.14, 0.22)) > (await grey(0.3, 0.22)) + 30, "lit from the left");
   assert.equal(await grey(0.5, 0.5), 137);
   await page.fill(field("stimulus.surround"), "0.5");
@@ -265,7 +268,7 @@ test("every part of the builder is accessible and fits the screen", async (t) =>
   for (const device of [desktop, phone]) {
     const page = await openBuilder(t, device);
     await inspect(page, "builder");
-    await page.setInputFiles(action("open-study"), fixture);
+    await page.setInputFiles(field("study-file"), fixture);
     await page.click(".wording summary");
     await page.fill("#wording-search", "completion");
     await page.fill(field("text.completion.code"), "הקוד שלך");

@@ -87,7 +87,8 @@ test("a dropped folder gives the same export as the command line", async (t) => 
       assert.deepEqual(zip[path].subarray(0, 24), expected.subarray(0, 24));
     else assert.equal(rounded(zip[path]), rounded(expected), path);
   }
-  assert.deepEqual((await download(page, '[data-export="report.html"]')).bytes, zip["report.html"]);
+  for (const name of ["report.html", "rows.csv"])
+    assert.deepEqual((await download(page, `[data-export="${name}"]`)).bytes, zip[name]);
 
   await page.click('[data-part="result"]');
   const { group } = JSON.parse(zip["fit.json"].toString());

@@ -123,6 +123,9 @@ test("one's own space is evaluated, or refused with the cause", async (t) => {
     ["Disagree", "The rule chooses S2. Bayes chooses S1."],
     ["Tie", "The rule ties: S1 and S2 have equal supports."],
     ["No least", "The rule has no answer: of S2 and S3"],
+    ["Figure 2a", "The rule chooses S2. Bayes chooses S2."],
+    ["Figure 2b", "The rule chooses S5. Bayes chooses S5."],
+    ["Figure 2c", "The rule chooses S2. Bayes chooses S2."],
   ]) {
     await press(lesson, example);
     await lesson.getByText(headline).waitFor();

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use lightprior::circular::statistics::Summary;
 use lightprior::classroom::Pool;
+use lightprior::export::words;
 use lightprior::plot::{ArrowPlot, Figure, Sketch, direction_in_words};
 use lightprior::web::dom;
 use lightprior::web::figure::Plot;
@@ -58,11 +59,10 @@ impl Figure for Projected {
 }
 
 fn details(pool: &Pool, summary: Option<Summary>) -> String {
-    let count = match pool.0.len() {
-        0 => return "No results yet.".into(),
-        1 => "1 result".into(),
-        count => format!("{count} results"),
-    };
+    if pool.0.is_empty() {
+        return "No results yet.".into();
+    }
+    let count = words::count(pool.0.len() as u64, "result");
     let unclear = match pool.0.len() - pool.clear().count() {
         0 => String::new(),
         unclear => format!(", {unclear} without a clear direction"),

@@ -5,6 +5,7 @@ use leptos::task::spawn_local;
 use lightprior::classroom::live::Class;
 use lightprior::web::dom;
 use lightprior::web::server::{Client, local_time};
+use lightprior::web::widgets::alert;
 
 #[component]
 pub fn Introduction() -> impl IntoView {
@@ -51,7 +52,7 @@ pub fn Classes(client: Client) -> impl IntoView {
                 "Open a class"
             </button>
         </div>
-        {move || problem.get().map(|text| view! { <p class="notice" role="alert">{text}</p> })}
+        {move || problem.get().map(alert)}
         <Show when=move || !classes.read().is_empty()>
             <h2>"Earlier classes"</h2>
             <table>

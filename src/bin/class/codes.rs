@@ -8,7 +8,6 @@ use lightprior::classroom::live::Reach;
 use lightprior::classroom::{MAX_STUDENTS, Pool, Reading, ResultCode};
 use lightprior::plot::direction_in_words;
 use lightprior::web::dom;
-use web_sys::Storage;
 
 use crate::board::{Board, Controls};
 use crate::invitation::{Invitation, own_folder};
@@ -146,14 +145,9 @@ fn List(pool: RwSignal<Pool>) -> impl IntoView {
 fn change(pool: RwSignal<Pool>, edit: impl FnOnce(&mut Vec<ResultCode>)) -> bool {
     pool.update(|pool| edit(&mut pool.0));
     let lines: String = pool.read_untracked().0.iter().map(|code| format!("{code}\n")).collect();
-    storage().is_some_and(|storage| storage.set_item(KEY, &lines).is_ok())
+    dom::store(KEY, &lines)
 }
 
 fn load() -> Pool {
-    let stored = storage().and_then(|storage| storage.get_item(KEY).ok()?);
-    Pool(Reading::of(&stored.unwrap_or_default()).codes)
-}
-
-fn storage() -> Option<Storage> {
-    dom::window().local_storage().ok()?
+    Pool(Reading::of(&dom::stored(KEY).unwrap_or_default()).codes)
 }

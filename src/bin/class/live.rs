@@ -5,6 +5,7 @@ use leptos::task::spawn_local;
 use lightprior::classroom::Pool;
 use lightprior::classroom::live::{GATHER_MS, News, Reach};
 use lightprior::web::server::{Client, RequestError};
+use lightprior::web::widgets::alert;
 use lightprior::web::{class_api, dom};
 
 use crate::board::{Board, Controls};
@@ -53,7 +54,7 @@ pub fn Live(client: Client, class: String) -> impl IntoView {
         <div class="hall">
             <section class="join">
                 <h1>{heading}</h1>
-                {move || problem.get().map(|text| view! { <p class="notice" role="alert">{text}</p> })}
+                {move || problem.get().map(alert)}
                 {way_in}
                 <Controls pool shown file_stem>
                     <button

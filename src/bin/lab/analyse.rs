@@ -1,9 +1,10 @@
 //! The Analyse tab: which of its screens is on show, and what surrounds them all.
 
 use leptos::prelude::*;
+use lightprior::web::widgets::alert;
 
 use crate::state::{Lab, Progress};
-use crate::widgets::{alert, button, note};
+use crate::widgets::{button, note};
 use crate::{cohort, intake, mapping, observer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

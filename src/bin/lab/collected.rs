@@ -4,27 +4,18 @@ use std::collections::{BTreeMap, HashSet};
 
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
+use lightprior::export::Progress;
 use lightprior::web::dom;
 use lightprior::web::server::{Client, RequestError, SignIn, local_time};
-use serde::Deserialize;
+use lightprior::web::widgets::alert;
 use web_sys::{Blob, File};
+
+use crate::widgets::{self, headed, strings};
 
 const FILE_NAME: &str = "lightprior-trials.zip";
 const REFRESH_MS: f64 = 5000.0;
 /// The most sessions that are listed at once. A search finds the others.
 const MAX_ROWS: usize = 200;
-
-/// How far one session of one run has got.
-#[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
-struct Progress {
-    study: String,
-    participant: String,
-    run: String,
-    session: u32,
-    trials: u32,
-    finished: bool,
-    updated_at_s: i64,
-}
 
 #[component]
 pub fn Collected(on_files: UnsyncCallback<Vec<File>>) -> impl IntoView {
@@ -78,7 +69,7 @@ fn Sessions(client: Client, on_files: UnsyncCallback<Vec<File>>) -> impl IntoVie
                 <p data-nobody>
                     "Nobody has started yet. This list updates by itself." <br />
                     "A participant’s link is this server’s address followed by "
-                    <code style="white-space: nowrap">"?participant=ID"</code> "."
+                    <code>"?participant=ID"</code> "."
                 </p>
             }.into_any(),
         })}
@@ -130,7 +121,7 @@ fn as_file(zip: &Blob) -> Result<File, RequestError> {
 #[component]
 fn Problem(problem: RwSignal<Option<RequestError>>) -> impl IntoView {
     let text = Memo::new(move |_| problem.read().as_ref().map(ToString::to_string));
-    move || text.get().map(|text| view! { <p class="notice" role="alert">{text}</p> })
+    move || text.get().map(alert)
 }
 
 /// How many people have started and finished each session of each study.
@@ -152,7 +143,11 @@ fn Totals(sessions: Memo<Vec<Progress>>) -> impl IntoView {
         };
         groups.into_iter().take(MAX_ROWS).map(row).collect_view()
     };
-    table("Totals", &["Study", "Session", "Started", "Finished", "Trials"], rows)
+    headed(
+        "Totals",
+        strings(["Study", "Session", "Started", "Finished", "Trials"]),
+        rows.into_any(),
+    )
 }
 
 /// Each person's sessions, the latest first.
@@ -175,30 +170,17 @@ fn People(sessions: Memo<Vec<Progress>>) -> impl IntoView {
         0 => Some("Nobody has that identifier.".into()),
         count => (count > MAX_ROWS).then(|| format!("The latest {MAX_ROWS} of {count} sessions.")),
     };
-    let columns = &["Participant", "Study", "Session", "State", "Trials", "Last heard", "Run"];
+    let columns = ["Participant", "Study", "Session", "State", "Trials", "Last heard", "Run"];
     view! {
         <div class="actions">
             <label for="find-participant">"Find a participant"</label>
             <input id="find-participant" type="search" bind:value=search />
             <span class="quiet" role="status">{note}</span>
         </div>
-        {table("Sessions", columns, rows)}
+        {headed("Sessions", strings(columns), rows.into_any())}
     }
 }
 
-fn table(name: &'static str, columns: &'static [&str], rows: impl IntoView) -> impl IntoView {
-    let header = columns.iter().map(|&column| view! { <th scope="col">{column}</th> });
-    view! {
-        <div class="scroll" role="region" tabindex="0" aria-label=name>
-            <table style="white-space: nowrap">
-                <thead><tr>{header.collect_view()}</tr></thead>
-                <tbody>{rows}</tbody>
-            </table>
-        </div>
-    }
-}
-
-fn cells(values: &[&dyn ToString]) -> impl IntoView + use<> {
-    let cells = values.iter().map(|value| view! { <td>{value.to_string()}</td> });
-    view! { <tr>{cells.collect_view()}</tr> }
+fn cells(values: &[&dyn ToString]) -> AnyView {
+    widgets::row(values.iter().map(|value| value.to_string()).collect())
 }

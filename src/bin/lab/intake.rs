@@ -4,13 +4,13 @@ use js_sys::{Array, Function, Promise, Reflect};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use lightprior::web::lab_protocol::Input;
+use lightprior::web::widgets::{Choose, chooser, files_in};
 use wasm_bindgen::prelude::*;
 use web_sys::{DataTransfer, File, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
-use crate::protocol::Input;
 use crate::state::Lab;
 use crate::tabs::Tab;
-use crate::widgets::{Choose, file_button, files_in};
 
 /// More than this means that a whole disk was dropped by mistake.
 const MOST_FILES: usize = 50_000;
@@ -35,10 +35,7 @@ fn add(lab: Lab, inputs: Vec<Input>) {
 
 pub fn choosers(lab: Lab, files: &'static str, folder: &'static str) -> AnyView {
     let add = move |files| add_files(lab, files);
-    (
-        file_button("files", files, Choose::Files, add),
-        file_button("folder", folder, Choose::Folder, add),
-    )
+    (chooser("files", files, Choose::Files, add), chooser("folder", folder, Choose::Folder, add))
         .into_any()
 }
 

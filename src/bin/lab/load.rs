@@ -7,10 +7,10 @@ use leptos::prelude::*;
 use lightprior::analysis::Settings;
 use lightprior::analysis::cohort::{CHECKED_BY_DEFAULT, Cohort, Member, Options};
 use lightprior::import::{Mapping, Roster, Source, Subject, join};
+use lightprior::web::lab_protocol::{Input, Reply, Request};
 use lightprior::web::{dom, primed};
 
 use crate::pool::{Shift, Stop};
-use crate::protocol::{Input, Reply, Request};
 use crate::state::Lab;
 
 /// All that the user has asked for.

@@ -13,12 +13,9 @@ mod mapping;
 mod observer;
 mod planning;
 mod pool;
-#[path = "../lab_worker/protocol.rs"]
-mod protocol;
 mod state;
 mod tabs;
 mod widgets;
-mod words;
 
 use analyse::Screen;
 use leptos::prelude::*;

@@ -4,12 +4,13 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use lightprior::analysis::job::{Job, Outcome};
 use lightprior::analysis::{Design, Effect, Plan};
+use lightprior::export::words::{extent_deg, percent};
 use lightprior::plot::Chart;
 use lightprior::web::figure::Plot;
+use lightprior::web::widgets::alert;
 
 use crate::pool::Pool;
-use crate::widgets::{NumberField, alert, checkbox, choose, facts, note};
-use crate::words::{extent_deg, percent};
+use crate::widgets::{NumberField, checkbox, choose, facts, note};
 
 #[derive(Clone, Copy)]
 struct Form {

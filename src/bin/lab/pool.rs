@@ -7,9 +7,8 @@ use std::fmt::Display;
 use futures::future::try_join_all;
 use leptos::prelude::*;
 use lightprior::analysis::job::{Job, Outcome};
+use lightprior::web::lab_protocol::{Reply, Request};
 use lightprior::web::worker::Worker;
-
-use crate::protocol::{Reply, Request};
 
 /// Why work ended without a result.
 pub enum Stop {

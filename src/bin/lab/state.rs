@@ -8,11 +8,11 @@ use lightprior::analysis::Settings;
 use lightprior::analysis::cohort::{Cohort, Member};
 use lightprior::import::{Mapping, Preview};
 use lightprior::web::dom;
+use lightprior::web::lab_protocol::{Input, Reply, Request};
 use wasm_bindgen::JsCast;
 
 use crate::load::{Loaded, Recipe, load};
 use crate::pool::{Pool, Shift, Stop};
-use crate::protocol::{Input, Reply, Request};
 
 /// More workers than this cost memory and gain little: the page must take in all that they send.
 const MOST_WORKERS: usize = 8;

@@ -1,6 +1,7 @@
-//! Small pieces of interface that several views use.
+//! Small pieces of interface that several of the lab's views use.
 
 use leptos::prelude::*;
+use lightprior::web::widgets::{Binding, scrolling};
 
 /// Focuses a heading when it appears, so that keyboards and screen readers follow a new view.
 pub fn arriving_heading(text: String) -> AnyView {
@@ -16,62 +17,6 @@ pub fn arriving_heading(text: String) -> AnyView {
 pub fn button(action: &'static str, label: &'static str, on_click: impl Fn() + 'static) -> AnyView {
     view! { <button type="button" data-action=action on:click=move |_| on_click()>{label}</button> }
         .into_any()
-}
-
-/// A button that opens the system's file chooser.
-pub fn file_button(
-    name: &'static str,
-    label: &'static str,
-    choose: Choose,
-    on_files: impl Fn(Vec<web_sys::File>) + 'static,
-) -> AnyView {
-    let input = NodeRef::<leptos::html::Input>::new();
-    input.on_load(move |input| input.set_webkitdirectory(choose == Choose::Folder));
-    let on_change = move |event| {
-        let input: web_sys::HtmlInputElement = event_target(&event);
-        let files = input.files().iter().flat_map(files_in).collect();
-        // Otherwise choosing the same file again would do nothing.
-        input.set_value("");
-        on_files(files);
-    };
-    view! {
-        <label class="button chooser">
-            {label}
-            <input node_ref=input type="file" class="visually-hidden" name=name
-                multiple={choose != Choose::OneFile} on:change=on_change />
-        </label>
-    }
-    .into_any()
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Choose {
-    OneFile,
-    Files,
-    Folder,
-}
-
-pub fn files_in(list: &web_sys::FileList) -> Vec<web_sys::File> {
-    (0..list.length()).filter_map(|index| list.get(index)).collect()
-}
-
-/// A value that a control shows and changes.
-#[derive(Clone, Copy)]
-pub struct Binding<T: Send + Sync + 'static> {
-    pub get: Signal<T>,
-    pub set: UnsyncCallback<T>,
-}
-
-impl<T: Clone + Send + Sync> Binding<T> {
-    pub fn new(get: impl Fn() -> T + Send + Sync + 'static, set: impl Fn(T) + 'static) -> Self {
-        Self { get: Signal::derive(get), set: UnsyncCallback::new(set) }
-    }
-}
-
-impl<T: Clone + Send + Sync> From<RwSignal<T>> for Binding<T> {
-    fn from(signal: RwSignal<T>) -> Self {
-        Self::new(move || signal.get(), move |value| signal.set(value))
-    }
 }
 
 /// A drop-down list of `(value, label)`.
@@ -182,28 +127,23 @@ pub fn facts(rows: impl IntoIterator<Item = (&'static str, String)>) -> AnyView 
 
 /// A table of text, whose first column names the rows.
 pub fn table(label: &'static str, heads: Vec<String>, rows: Vec<Vec<String>>) -> AnyView {
+    headed(label, heads, rows.into_iter().map(row).collect_view().into_any())
+}
+
+/// A table of `rows` that may change, under its columns' heads.
+pub fn headed(label: &'static str, heads: Vec<String>, rows: AnyView) -> AnyView {
     let heads = heads.into_iter().map(|head| view! { <th scope="col">{head}</th> }).collect_view();
-    let row = |cells: Vec<String>| {
-        view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> }
-    };
-    let rows = rows.into_iter().map(row).collect_view();
     scrolling(label, view! { <thead><tr>{heads}</tr></thead><tbody>{rows}</tbody> }.into_any())
 }
 
-/// A table that scrolls sideways on a narrow screen.
-pub fn scrolling(label: &'static str, content: AnyView) -> AnyView {
-    view! {
-        <div class="scroll" role="region" aria-label=label tabindex="0"><table>{content}</table></div>
-    }
-    .into_any()
+/// A table's row of text.
+pub fn row(cells: Vec<String>) -> AnyView {
+    let cells = cells.into_iter().map(|cell| view! { <td>{cell}</td> });
+    view! { <tr>{cells.collect_view()}</tr> }.into_any()
 }
 
 pub fn strings<const N: usize>(texts: [&str; N]) -> Vec<String> {
     texts.map(String::from).into()
-}
-
-pub fn alert(text: String) -> AnyView {
-    view! { <p class="notice" role="alert">{text}</p> }.into_any()
 }
 
 pub fn note(text: impl Into<String>) -> AnyView {

@@ -5,9 +5,8 @@ use js_sys::{Array, Uint8Array};
 use lightprior::analysis::cohort::{Cohort, Member};
 use lightprior::export::{self, Archive, Dataset};
 use lightprior::import::Subject;
+use lightprior::web::lab_protocol::{Input, Reply};
 use web_sys::Blob;
-
-use crate::protocol::{Document, Input, Reply};
 
 /// An export under way.
 #[derive(Default)]
@@ -26,14 +25,12 @@ impl Exporter {
         Reply::Done
     }
 
-    pub fn write(&mut self, cohort: Cohort, document: Document) -> Reply {
-        let write = match document {
-            Document::Report => export::report_html,
-            Document::Observers => export::observers_csv,
-            Document::Priors => export::priors_csv,
-            Document::Json => export::fit_json,
-        };
-        blob(write(&Cohort { members: take(&mut self.members), ..cohort }).as_bytes())
+    pub fn write(&mut self, cohort: Cohort, name: &str) -> Reply {
+        let cohort = Cohort { members: take(&mut self.members), ..cohort };
+        match export::DOCUMENTS.iter().find(|(own, _)| *own == name) {
+            Some((_, document)) => blob((document.write)(&cohort).as_bytes()),
+            None => Reply::Failed(format!("no export is called {name}")),
+        }
     }
 
     /// Archives all but the trials. Only a page can draw type, so the figures go back to it to be

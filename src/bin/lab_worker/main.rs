@@ -2,13 +2,12 @@
 
 mod example;
 mod exporter;
-mod protocol;
 
 use exporter::Exporter;
 use js_sys::Uint8Array;
 use lightprior::analysis::cohort::assess;
 use lightprior::import::{self, Mapping, Problem, Source};
-use protocol::{Input, Reply, Request};
+use lightprior::web::lab_protocol::{Input, Reply, Request};
 use web_sys::FileReaderSync;
 
 fn main() {
@@ -27,7 +26,7 @@ fn main() {
         Request::Job(job) => Reply::Outcome(job.run()),
         Request::Example => Reply::Files(example::files()),
         Request::Hold(members, subjects) => exporter.hold(members, subjects),
-        Request::Write(cohort, document) => exporter.write(*cohort, document),
+        Request::Write(cohort, name) => exporter.write(*cohort, &name),
         Request::BeginArchive(cohort) => exporter.begin(*cohort),
         Request::AddTrials(inputs) => exporter.add_trials(&inputs),
         Request::AddFile(path, bytes) => exporter.add_file(&path, &bytes.to_vec()),

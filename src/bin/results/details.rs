@@ -3,7 +3,7 @@
 use lightprior::analysis::Fit;
 use lightprior::analysis::cohort::{Member, Options};
 use lightprior::analysis::job::{Job, Outcome};
-use lightprior::export::words::degrees;
+use lightprior::export::words::{degrees, hundredths, percent};
 use lightprior::import::Subject;
 use lightprior::plot::{Axis, Chart};
 use lightprior::study::text::Replacements;
@@ -22,17 +22,16 @@ pub fn numbers(list: &Element, text: &Replacements, fit: &Fit, member: &Member) 
         dom::append(list, "dd", "", &ranged.unwrap_or(value));
     };
     let whole = |value| format!("{value:.0}");
-    let share = |value| format!("{value:.2}");
     row("stats.trials", fit.trials.into(), None, whole);
     if !fit.verdict.has_estimate() {
         return;
     }
     row("stats.bias", fit.bias_deg, fit.bias_interval_deg, degrees);
     row("stats.boundary", fit.boundary_bias_deg, fit.boundary_bias_interval_deg, degrees);
-    row("stats.strength", fit.mean_vector_length, fit.mean_vector_length_interval, share);
-    row("stats.concavity", fit.concavity, fit.concavity_interval, share);
+    row("stats.strength", fit.mean_vector_length, fit.mean_vector_length_interval, hundredths);
+    row("stats.concavity", fit.concavity, fit.concavity_interval, hundredths);
     if let Some(lapse) = fit.lapse {
-        row("stats.lapse", lapse, fit.lapse_interval, |lapse| format!("{:.1}%", 100.0 * lapse));
+        row("stats.lapse", lapse, fit.lapse_interval, percent);
     }
     if let Some(lambda) = fit.lambda {
         row("stats.lambda", lambda, None, whole);

@@ -7,6 +7,7 @@ use web_sys::Storage;
 
 use super::{Client, RequestError};
 use crate::web::dom;
+use crate::web::widgets::alert;
 
 /// The secret is kept for this tab only, since a lecture hall's computer is shared.
 const KEY: &str = "lightprior.secret";
@@ -99,7 +100,7 @@ fn form(problem: RwSignal<String>, check: impl Fn(String) + 'static) -> impl Int
                 />
                 <button class="primary" data-action="sign-in">"Sign in"</button>
             </div>
-            <p class="notice" role="alert" hidden=move || problem.read().is_empty()>{problem}</p>
+            {move || (!problem.read().is_empty()).then(|| alert(problem.get()))}
         </form>
     }
 }

@@ -15,9 +15,11 @@ use leptos::prelude::*;
 use lightprior::study::Study;
 use lightprior::study::hosting::{Draft, Problem};
 use lightprior::web::dom;
-use web_sys::Storage;
+use lightprior::web::widgets::alert;
 
 const STORAGE_KEY: &str = "lightprior.draft";
+const NOT_KEPT: &str =
+    "This browser is not keeping your draft. Save the study file before you leave.";
 
 /// What every part of the builder shares.
 #[derive(Clone, Copy)]
@@ -46,20 +48,20 @@ impl Form {
 
 #[component]
 pub fn Builder() -> impl IntoView {
-    let stored = storage().and_then(|storage| storage.get_item(STORAGE_KEY).ok()?);
+    let stored = dom::stored(STORAGE_KEY);
     let draft = RwSignal::new(stored.and_then(|json| Draft::restore(&json)).unwrap_or_default());
     let form = Form { draft, outcome: Memo::new(move |_| draft.with(Draft::study)) };
     let kept = RwSignal::new(true);
-    Effect::new(move || kept.set(draft.with(keep).is_some()));
+    Effect::new(move || kept.set(draft.with(keep)));
+    // A memo, so that the alert is not announced again at every keystroke.
+    let lost = Memo::new(move |_| !kept.get());
 
     view! {
         <h1>"Design a study"</h1>
         <div class="builder">
             <div class="builder-form">
                 {start::start(form)}
-                <p class="notice" role="alert" hidden=kept>
-                    "This browser is not keeping your draft. Save the study file before you leave."
-                </p>
+                {move || lost.get().then(|| alert(NOT_KEPT.into()))}
                 {sections::sections(form)}
             </div>
             {summary::summary(form)}
@@ -69,12 +71,8 @@ pub fn Builder() -> impl IntoView {
     .into_any()
 }
 
-fn storage() -> Option<Storage> {
-    dom::window().local_storage().ok()?
-}
-
-fn keep(draft: &Draft) -> Option<()> {
-    storage()?.set_item(STORAGE_KEY, &serde_json::to_string(draft).ok()?).ok()
+fn keep(draft: &Draft) -> bool {
+    serde_json::to_string(draft).is_ok_and(|json| dom::store(STORAGE_KEY, &json))
 }
 
 /// The address of a file of this site.

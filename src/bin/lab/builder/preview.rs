@@ -8,6 +8,7 @@ use lightprior::experiment::{Position, Shape, Trial};
 use lightprior::study::Geometry;
 use lightprior::study::hosting::form::STIMULUS;
 use lightprior::web::dom;
+use lightprior::web::widgets::Slider;
 
 use super::Form;
 
@@ -46,15 +47,8 @@ pub fn preview(form: Form) -> AnyView {
     view! {
         <figure class="preview">
             <canvas node_ref=canvas role="img" aria-label="Preview: four shaded discs and a cross" />
-            <label for="preview-light">"Preview with light from " {light_deg} "°"</label>
-            <input
-                id="preview-light"
-                type="range"
-                max="350"
-                step="10"
-                prop:value=light_deg
-                on:input=move |event| light_deg.set(event_target_value(&event).parse().unwrap_or(0.0))
-            />
+            <Slider name="preview-light" label="Preview with light from" value=light_deg
+                range=(0.0, 350.0, 10.0) shown=move || format!("{}°", light_deg.get()) />
             <figcaption class="quiet">{size}</figcaption>
         </figure>
     }

@@ -1,10 +1,10 @@
 //! Opening a study file, or starting afresh. Either can be undone.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use lightprior::study::hosting::Draft;
 use lightprior::study::{MAX_BYTES, Study, StudyError};
-use web_sys::{Event, File, HtmlInputElement};
+use lightprior::web::widgets::{bytes_of, opener};
+use web_sys::File;
 
 use super::Form;
 
@@ -21,26 +21,15 @@ pub fn start(form: Form) -> AnyView {
             replace(draft, "Your previous draft is back.".into());
         }
     };
-    let open = move |event: Event| {
-        let input: HtmlInputElement = event_target(&event);
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        // Lets the same file be chosen again.
-        input.set_value("");
-        spawn_local(async move {
-            match read(&file).await {
-                Ok(study) => replace(Draft::of(&study), format!("Opened {}.", file.name())),
-                Err(reason) => message.set(format!("Could not open {}: {reason}.", file.name())),
-            }
-        });
+    let open = async move |file: File| match read(&file).await {
+        Ok(study) => replace(Draft::of(&study), format!("Opened {}.", file.name())),
+        Err(reason) => message.set(format!("Could not open {}: {reason}.", file.name())),
     };
     let afresh = move |_| replace(Draft::default(), "Started a new study.".into());
 
     view! {
         <div class="actions">
-            <label class="button file">
-                "Open a study file"
-                <input type="file" accept=".json" class="visually-hidden" data-action="open-study" on:change=open />
-            </label>
+            {opener("study-file", "Open a study file", ".json", open)}
             <button on:click=afresh>"New study"</button>
             <button hidden=move || replaced.read().is_none() on:click=undo>"Back to the previous draft"</button>
         </div>
@@ -53,6 +42,7 @@ async fn read(file: &File) -> Result<Study, String> {
     if file.size() > MAX_BYTES as f64 {
         return Err(StudyError::TooLarge.to_string());
     }
-    let text = file.text().await.map_err(|_| "the browser could not read it")?;
-    Study::from_json(&text.as_string().unwrap_or_default()).map_err(|error| error.to_string())
+    let text = String::from_utf8(bytes_of(file).await?);
+    let text = text.map_err(|_| "it is not UTF-8 text. Save it as UTF-8 and open it again")?;
+    Study::from_json(&text).map_err(|error| error.to_string())
 }

@@ -3,30 +3,21 @@
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use lightprior::analysis::cohort::Cohort;
-use lightprior::export::{methods, words};
+use lightprior::export::{DOCUMENTS, Document, methods, words};
 use lightprior::web::dom;
 use lightprior::web::figure::png_of_svg;
+use lightprior::web::lab_protocol::{Input, Reply, Request};
 
 use crate::pool::{Shift, Stop};
-use crate::protocol::{Document, Input, Reply, Request};
 use crate::state::Lab;
 use crate::widgets::section;
 
 /// Observers or files in one message to the worker.
 const BATCH: usize = 16;
 
-const DOCUMENTS: [(Document, &str, &str); 4] = [
-    (Document::Report, "report.html", "Figures, statistics and methods on one page."),
-    (Document::Observers, "observers.csv", "One row for each observer, for R, pandas or Excel."),
-    (Document::Priors, "priors.csv", "Each observer’s prior, direction by direction."),
-    (Document::Json, "fit.json", "Every number, for scripts."),
-];
-
 pub fn view(lab: Lab) -> AnyView {
-    let one = move |(document, name, about): (Document, &'static str, &'static str)| {
-        let save = move |_| {
-            lab.start("Writing", async move |shift| save(lab, shift, document, name).await)
-        };
+    let one = move |(name, Document { about, .. }): (&'static str, Document)| {
+        let save = move |_| lab.start("Writing", async move |shift| save(lab, shift, name).await);
         view! {
             <li>
                 <span>{about}</span>
@@ -50,9 +41,9 @@ pub fn view(lab: Lab) -> AnyView {
     .into_any()
 }
 
-async fn save(lab: Lab, shift: Shift, document: Document, name: &str) -> Result<(), Stop> {
+async fn save(lab: Lab, shift: Shift, name: &str) -> Result<(), Stop> {
     let cohort = hand_over(lab, shift, false).await?;
-    download(name, shift.call(0, Request::Write(cohort, document)).await?)
+    download(name, shift.call(0, Request::Write(cohort, name.into())).await?)
 }
 
 async fn save_archive(lab: Lab, shift: Shift) -> Result<(), Stop> {

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use lightprior::export::words::{count, left_out};
+use lightprior::export::words::{count, left_out, reasons};
 use lightprior::import::{Account, Problem};
+use lightprior::web::lab_protocol::Input;
+use lightprior::web::widgets::scrolling;
 
-use crate::protocol::Input;
 use crate::state::Lab;
-use crate::widgets::{Pager, note, scrolling, section, strings, table};
-use crate::words::reasons;
+use crate::widgets::{Pager, note, section, strings, table};
 
 const ROWS_ON_A_PAGE: usize = 25;
 

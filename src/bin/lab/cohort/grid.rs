@@ -1,6 +1,7 @@
 //! The paper's Figure 4 for the included observers.
 
 use leptos::prelude::*;
+use lightprior::export::words::UNKNOWABLE;
 use lightprior::export::{member_plot, noted};
 use lightprior::plot::{PAGE, PriorGrid, PriorPlot};
 use lightprior::web::figure::Plot;
@@ -8,7 +9,6 @@ use lightprior::web::figure::Plot;
 use super::observer_link;
 use crate::state::Lab;
 use crate::widgets::{Pager, choose, note};
-use crate::words::UNKNOWABLE;
 
 const PLOTS_ON_A_PAGE: usize = 16;
 

@@ -3,15 +3,16 @@
 use leptos::prelude::*;
 use lightprior::analysis::Group;
 use lightprior::analysis::cohort::Cohort;
-use lightprior::export::{self, noted, words};
+use lightprior::export::words::{self, UNKNOWABLE, estimate, extent_deg, hundredths, p_value};
+use lightprior::export::{self, noted};
 use lightprior::import::OPPOSITE_ANSWERS;
-use lightprior::plot::{ArrowPlot, BiasPlot, Figure, PriorPlot, Sample};
+use lightprior::plot::{ArrowPlot, BiasPlot, Figure};
 use lightprior::web::figure::Plot;
+use lightprior::web::widgets::Binding;
 
 use super::observer_link;
 use crate::state::Lab;
-use crate::widgets::{Binding, checkbox, facts, include, note, section};
-use crate::words::{UNKNOWABLE, estimate, extent_deg, hundredths, p_value};
+use crate::widgets::{checkbox, facts, include, note, section};
 
 pub fn view(lab: Lab) -> AnyView {
     let group = Memo::new(move |_| lab.cohort.read().group());
@@ -32,11 +33,7 @@ pub fn view(lab: Lab) -> AnyView {
 
 fn of_group(lab: Lab, group: Group) -> AnyView {
     let statistics = statistics(&group);
-    let cohort = lab.cohort.read();
-    let fits = cohort.included().filter_map(|member| Some((&*member.id, member.estimate()?)));
-    let everybody = Sample { label: "", fits: fits.collect() };
-    let prior = PriorPlot::of_group(&group, everybody.fits.iter().map(|&(_, fit)| fit));
-    let biases = BiasPlot::of_samples(&[everybody]);
+    let (prior, biases) = export::group_plots(&lab.cohort.read(), &group);
     view! {
         <div class="figures">
             <section><h3>"Mean prior"</h3>{plot(lab, "group-prior", prior)}</section>
@@ -74,7 +71,7 @@ fn statistics(group: &Group) -> AnyView {
         ("Concavity", hundredths(group.concavity)),
         ("Rayleigh test", rayleigh),
     ];
-    let leftward = group.leftward.iter().map(|test| ("Leftward, one-sided", test.to_string()));
+    let leftward = group.leftward.iter().map(|test| ("Leftward, one-sided", words::test(test)));
     facts(rows.into_iter().chain(leftward))
 }
 
@@ -124,8 +121,7 @@ fn comparison(lab: Lab, factor: &str) -> AnyView {
         Ok(contrast) => {
             let sentences =
                 words::contrast(&contrast).into_iter().map(|text| view! { <li>{text}</li> });
-            let levels = cohort.divide(factor).into_iter().flat_map(|division| division.levels);
-            let samples: Vec<_> = levels.map(|(label, fits)| Sample { label, fits }).collect();
+            let samples = export::samples(&cohort, factor);
             view! {
                 <div class="figures">
                     {plot(lab, "compared-directions", ArrowPlot::of_samples(&samples))}

@@ -6,10 +6,11 @@ use leptos::prelude::*;
 use lightprior::analysis::cohort::{Cohort, Member};
 use lightprior::circular::statistics::arc_width_deg;
 use lightprior::export::words::{summary, summary_columns};
+use lightprior::web::widgets::scrolling;
 
 use super::observer_link;
 use crate::state::{Lab, NO_REASON};
-use crate::widgets::{Pager, scrolling, text_field};
+use crate::widgets::{Pager, text_field};
 
 const ROWS_ON_A_PAGE: usize = 25;
 

@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use lightprior::analysis::{Method, Settings};
+use lightprior::web::widgets::alert;
 
 use crate::state::Lab;
-use crate::widgets::{NumberField, alert, choose, note};
+use crate::widgets::{NumberField, choose, note};
 
 pub fn view(lab: Lab) -> AnyView {
     let settings = Memo::new(move |_| lab.with_fits(|cohort| cohort.options.fit));

@@ -6,20 +6,18 @@ mod values;
 
 use draft::Draft;
 use form::Form;
-use js_sys::Uint8Array;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use lightprior::experiment::stimulus::{Renderer, extent_deg};
 use lightprior::experiment::{Shape, Trial};
-use lightprior::export::words::count;
+use lightprior::export::words::{count, reasons};
 use lightprior::import::{Mapping, Preview, Understood, check_size};
 use lightprior::plot::direction_in_words;
 use lightprior::study::Geometry;
 use lightprior::web::dom;
+use lightprior::web::widgets::{alert, bytes_of, opener};
 
 use crate::state::Lab;
-use crate::widgets::{Choose, alert, arriving_heading, button, file_button, note, table};
-use crate::words::reasons;
+use crate::widgets::{arriving_heading, button, note, table};
 
 const SHOWN_ROWS: usize = 5;
 const STIMULUS_PX: f64 = 240.0;
@@ -85,15 +83,12 @@ fn first_rows(preview: &Preview) -> AnyView {
 
 fn loader(draft: Draft) -> AnyView {
     let problem = RwSignal::new(None);
-    let load = move |files: Vec<web_sys::File>| {
-        let Some(file) = files.into_iter().next() else { return };
-        spawn_local(async move {
-            let filled = read_mapping(&file).await.map(|mapping| draft.fill(mapping));
-            problem.set(filled.err().map(|why| format!("{} is not a mapping: {why}", file.name())));
-        });
+    let load = async move |file: web_sys::File| {
+        let filled = read_mapping(&file).await.map(|mapping| draft.fill(mapping));
+        problem.set(filled.err().map(|why| format!("{} is not a mapping: {why}", file.name())));
     };
     view! {
-        <div class="actions">{file_button("mapping", "Load a saved mapping", Choose::OneFile, load)}</div>
+        <div class="actions">{opener("mapping", "Load a saved mapping", ".json,.txt", load)}</div>
         {move || problem.get().map(alert)}
     }
     .into_any()
@@ -101,8 +96,7 @@ fn loader(draft: Draft) -> AnyView {
 
 async fn read_mapping(file: &web_sys::File) -> Result<Mapping, String> {
     check_size(file.size() as u64).map_err(|problem| problem.to_string())?;
-    let buffer = file.array_buffer().await.map_err(|_| "it cannot be opened")?;
-    Mapping::from_bytes(&Uint8Array::new(&buffer).to_vec()).map_err(|error| error.to_string())
+    Mapping::from_bytes(&bytes_of(file).await?).map_err(|error| error.to_string())
 }
 
 fn as_understood(trial: Understood, mapping: &Mapping) -> AnyView {

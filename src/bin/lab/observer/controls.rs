@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use lightprior::analysis::{Method, Settings};
+use lightprior::web::widgets::{Binding, Slider};
 
 use crate::state::Lab;
-use crate::widgets::{Binding, checkbox, choose};
+use crate::widgets::{checkbox, choose};
 
 const BOOTSTRAP_REFITS: u32 = 500;
 /// What the paper used for all its people.
@@ -71,8 +72,6 @@ impl Controls {
             move || self.bootstrap.get() > 0,
             move |on| self.bootstrap.set(if on { BOOTSTRAP_REFITS } else { 0 }),
         );
-        let sigma_label = Signal::derive(move || format!("Noise σ = {} dB", self.sigma_db.get()));
-        let lambda_label = Signal::derive(move || format!("Smoothing λ = {}", lambda()));
         let tried = move || self.settings(self.method());
         let in_use = move || tried() == Some(lab.with_fits(|cohort| cohort.options.fit));
         let methods = Method::ALL.map(|method| (method, method.name()));
@@ -81,10 +80,12 @@ impl Controls {
                 {choose("shown-method", "Method to draw", &methods, self.method)}
                 {checkbox("overlay", "Draw the other over it".into(), self.overlay.into())}
             </div>
-            {slider("sigma-slider", [0.5, 6.0, 0.1], sigma, sigma_label)}
+            <Slider name="sigma-slider" label="Noise σ" value=sigma range=(0.5, 6.0, 0.1)
+                shown=move || format!("{} dB", self.sigma_db.get()) />
             <fieldset>
                 <legend>"Method paper"</legend>
-                {slider("lambda-slider", [1.0, 4.0, 0.02], log_lambda, lambda_label)}
+                <Slider name="lambda-slider" label="Smoothing λ" value=log_lambda
+                    range=(1.0, 4.0, 0.02) shown=move || lambda().to_string() />
                 <div class="ticks">
                     {checkbox("cross-validate", "Choose λ by cross-validation".into(), automatic)}
                     {checkbox("bootstrap-intervals", "Bootstrap its intervals".into(), bootstrap)}
@@ -97,25 +98,4 @@ impl Controls {
         }
         .into_any()
     }
-}
-
-fn slider(
-    name: &'static str,
-    [least, most, step]: [f64; 3],
-    Binding { get, set }: Binding<f64>,
-    label: Signal<String>,
-) -> AnyView {
-    let on_input = move |event| {
-        if let Ok(value) = event_target_value(&event).parse() {
-            set.run(value);
-        }
-    };
-    view! {
-        <label class="control slider">
-            <span>{label}</span>
-            <input type="range" name=name min=least max=most step=step aria-valuetext=label
-                prop:value=get on:input=on_input />
-        </label>
-    }
-    .into_any()
 }

@@ -11,14 +11,15 @@ use lightprior::analysis::job::{Job, Outcome};
 use lightprior::analysis::{Fit, Method, Verdict};
 use lightprior::circular::Angle;
 use lightprior::export::noted;
+use lightprior::export::words::UNKNOWABLE;
 use lightprior::plot::{COLUMN, Chart, Figure, PAGE, PriorGrid, PriorPlot, direction_in_words};
 use lightprior::records::trial_file::file_stem;
 use lightprior::web::figure::Plot;
+use lightprior::web::widgets::{Binding, alert};
 use live::Live;
 
 use crate::state::{Lab, NO_REASON};
-use crate::widgets::{Binding, alert, arriving_heading, button, checkbox, note, section};
-use crate::words::UNKNOWABLE;
+use crate::widgets::{arriving_heading, button, checkbox, note, section};
 
 /// A worker for each method and one for the checks, so that none waits for another.
 pub const LANES: usize = 3;

@@ -3,10 +3,9 @@
 use leptos::prelude::*;
 use lightprior::analysis::cohort::Member;
 use lightprior::analysis::{Agreement, Checks, Fit, Method};
-use lightprior::export::words::degrees;
+use lightprior::export::words::{degrees, estimate, fixed, hundredths, p_value, percent};
 
 use crate::widgets::{facts, note, strings, table};
-use crate::words::{estimate, fixed, hundredths, p_value, percent};
 
 type Row = (&'static str, fn(&Fit) -> Option<String>);
 

@@ -1,9 +1,11 @@
 use leptos::prelude::*;
+use lightprior::export::words::{percent, signed};
 use lightprior::observer::Observer;
 use lightprior::plot::{Axis, Chart, Mark, Series};
+use lightprior::web::widgets::Slider;
 
 use super::figures::{answers, by_angle, curve, plot};
-use crate::parts::{Lesson, PriorDial, Slider, percent, stat};
+use crate::parts::{Lesson, PriorDial, stat};
 
 pub fn lesson() -> Lesson {
     let dial = PriorDial::new();
@@ -20,11 +22,7 @@ pub fn lesson() -> Lesson {
         {plot(move || marked(evidence(&observer.read()), "this disc"))}
         {plot(move || marked(answers(Some(&observer.read())), ""))}
     };
-    let decibels = move || {
-        // Adding zero turns −0 into 0.
-        let rounded = (10.0 * observer.read().evidence(dial.bright.get()).0).round() / 10.0 + 0.0;
-        format!("{rounded:+.1} dB").replace('-', "−")
-    };
+    let decibels = move || signed(observer.read().evidence(dial.bright.get()).0) + " dB";
     let readings = view! {
         <div class="stats">
             {stat("Evidence for bump", decibels)}

@@ -8,6 +8,7 @@ use lightprior::circular::Angle;
 use lightprior::experiment::Shape;
 use lightprior::observer::{Observer, Prior};
 use lightprior::records::Tally;
+use lightprior::web::widgets::alert;
 use lightprior::web::worker::Worker;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -86,7 +87,7 @@ impl Fitted {
     }
 
     pub fn notice(self) -> AnyView {
-        let notice = |reason| view! { <p class="notice" role="alert">"No fit: "{reason}</p> };
+        let notice = |reason| alert(format!("No fit: {reason}"));
         (move || self.failure.get().map(notice)).into_any()
     }
 }

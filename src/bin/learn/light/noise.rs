@@ -4,10 +4,11 @@ use lightprior::circular::Angle;
 use lightprior::observer::HUMAN_SIGMA;
 use lightprior::plot::{Chart, Ink, Series, direction_in_words};
 use lightprior::records::Tally;
+use lightprior::web::widgets::Slider;
 
 use super::figures::{answers, estimate, plot};
 use super::fitting::{Fitter, run, simulated};
-use crate::parts::{Lesson, Slider, stat};
+use crate::parts::{Lesson, stat};
 
 pub fn lesson(fitter: Fitter) -> Lesson {
     let tally = Tally::from_iter(run(&simulated(25.0), 2));

@@ -3,10 +3,11 @@ use lightprior::analysis::{Fit, Method, Settings};
 use lightprior::minimal_model::figure;
 use lightprior::observer::HUMAN_SIGMA;
 use lightprior::plot::{Axis, Chart, Mark, Series};
+use lightprior::web::widgets::Slider;
 
 use super::figures::{estimate, plot};
 use super::fitting::{FULL_RUN, Fitter, run, simulated};
-use crate::parts::{Lesson, Slider, button, stat};
+use crate::parts::{Lesson, button, stat};
 
 pub fn lesson(fitter: Fitter) -> Lesson {
     let observer = simulated(25.0);

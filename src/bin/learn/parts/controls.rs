@@ -1,33 +1,5 @@
 use leptos::prelude::*;
-
-#[component]
-pub fn Slider(
-    label: &'static str,
-    value: RwSignal<f64>,
-    /// The least value, the greatest and the step.
-    range: (f64, f64, f64),
-    /// The value in words.
-    #[prop(into)]
-    shown: Signal<String>,
-) -> impl IntoView {
-    let slide = move |event| value.set(event_target_value(&event).parse().unwrap_or(range.0));
-    view! {
-        <label class="slider">
-            <span>{label}</span>
-            <b aria-hidden="true">{shown}</b>
-            <input
-                type="range"
-                min=range.0
-                max=range.1
-                step=range.2
-                aria-valuetext=shown
-                prop:value=value
-                on:input=slide
-            />
-        </label>
-    }
-    .into_any()
-}
+use lightprior::export::words::percent;
 
 pub fn button(label: &'static str, press: impl Fn() + 'static) -> AnyView {
     view! { <button on:click=move |_| press()>{label}</button> }.into_any()
@@ -68,12 +40,8 @@ pub fn bar(label: &str, share: f64, ink: &str) -> AnyView {
     view! {
         <p class=format!("bar {ink}")>
             <span>{label.to_owned()}</span>" "<b>{percent(share)}</b>
-            <i style:width=format!("{:.1}%", 100.0 * share)></i>
+            <i style:width=percent(share)></i>
         </p>
     }
     .into_any()
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
 }

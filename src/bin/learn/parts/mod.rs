@@ -7,7 +7,7 @@ mod gate;
 mod lesson;
 mod stage;
 
-pub use controls::{Slider, bar, button, choices, percent, stat};
+pub use controls::{bar, button, choices, stat};
 pub use dial::PriorDial;
 pub use disc::{disc, render_disc};
 pub use gate::gate;

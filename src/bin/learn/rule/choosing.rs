@@ -1,9 +1,10 @@
 use leptos::prelude::*;
 use lightprior::minimal_model::figure;
+use lightprior::web::widgets::Slider;
 
 use super::lattice::lattice;
 use super::scene::{Kind, Scene};
-use crate::parts::{Lesson, Slider, choices, stat};
+use crate::parts::{Lesson, choices, stat};
 
 pub fn lesson(scene: Scene) -> Lesson {
     let pick = Callback::new(move |node| scene.show(node));

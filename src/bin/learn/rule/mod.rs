@@ -2,6 +2,7 @@
 
 mod bridge;
 mod choosing;
+mod examples;
 mod geon;
 mod lattice;
 mod observers;

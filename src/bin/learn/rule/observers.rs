@@ -1,9 +1,10 @@
 use leptos::prelude::*;
 use lightprior::minimal_model::examples::chain;
 use lightprior::minimal_model::{Point, Priors, Reading, Space, triangle};
+use lightprior::web::widgets::Slider;
 
 use super::verdicts::winner;
-use crate::parts::{Handle, Lesson, Slider, Stage, bar, choices, circle, pin, polygon, stat};
+use crate::parts::{Handle, Lesson, Stage, bar, choices, circle, pin, polygon, stat};
 
 const NAMES: [&str; 3] = ["generic", "parallel", "collinear"];
 const INKS: [&str; 3] = ["orange", "green", "blue"];

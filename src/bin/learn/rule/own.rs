@@ -1,25 +1,17 @@
 use std::sync::Arc;
 
-use js_sys::Uint8Array;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use lightprior::minimal_model::{Priors, Report, Row, SpaceFile};
-use web_sys::{File, HtmlInputElement};
+use lightprior::web::widgets::{bytes_of, opener, scrolling};
+use web_sys::File;
 
+use super::examples::{EXAMPLES, Example};
 use super::lattice::lattice;
 use crate::parts::{Lesson, choices};
 
 /// The most rows in the table, and the most images offered as suggestions.
 const MAX_ROWS: usize = 12;
 const MAX_SUGGESTIONS: usize = 200;
-
-/// Each makes its point with image b.
-const EXAMPLES: [(&str, &str); 4] = [
-    ("Agree", include_str!("spaces/agree.json")),
-    ("Disagree", include_str!("spaces/disagree.json")),
-    ("Tie", include_str!("spaces/tie.json")),
-    ("No least", include_str!("spaces/no-least.json")),
-];
 
 type Opened = Result<Arc<SpaceFile>, String>;
 
@@ -29,14 +21,14 @@ fn open(bytes: &[u8]) -> Opened {
 
 async fn load(file: File) -> Opened {
     SpaceFile::check_size(file.size() as usize).map_err(|error| error.to_string())?;
-    let buffer = file.array_buffer().await.map_err(|_| "the browser could not read it")?;
-    open(&Uint8Array::new(&buffer).to_vec())
+    open(&bytes_of(&file).await?)
 }
 
 pub fn lesson() -> Lesson {
-    let text = RwSignal::new(String::from(EXAMPLES[1].1));
-    let opened = RwSignal::new(open(EXAMPLES[1].1.as_bytes()));
-    let image = RwSignal::new(String::from("b"));
+    let (_, first) = EXAMPLES[1];
+    let text = RwSignal::new(first.json());
+    let opened = RwSignal::new(open(first.json().as_bytes()));
+    let image = RwSignal::new(String::from(first.image()));
     // The name of the file that is shown in place of the text, if one is.
     let source = RwSignal::new(None::<String>);
     let show = move |space: Opened, name: Option<String>| {
@@ -52,24 +44,23 @@ pub fn lesson() -> Lesson {
         show(open(json.as_bytes()), None);
         text.set(json);
     };
-    let choose_file = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        // Otherwise the same file could not be chosen again, once it has been mended.
-        input.set_value("");
+    let open_file = async move |file: File| {
         let name = file.name();
-        spawn_local(async move { show(load(file).await, Some(name)) });
+        show(load(file).await, Some(name));
     };
-    let example = move || {
-        let shown = |json: &&str| source.read().is_none() && text.read().as_str() == *json;
-        EXAMPLES.map(|(_, json)| json).into_iter().find(shown).unwrap_or_default()
+    let example = Memo::new(move |_| {
+        let shown = |example: &Example| source.read().is_none() && *text.read() == example.json();
+        EXAMPLES.map(|(_, example)| example).into_iter().find(shown)
+    });
+    let choose_example = move |example: Option<Example>| {
+        if let Some(example) = example {
+            image.set(example.image().into());
+            write(example.json());
+        }
     };
-    let choose_example = move |json: &str| {
-        image.set("b".into());
-        write(json.into());
-    };
+    let examples = EXAMPLES.map(|(name, example)| (name, Some(example)));
     let controls = view! {
-        {choices("Examples", &EXAMPLES, example, choose_example)}
+        {choices("Examples", &examples, move || example.get(), choose_example)}
         <textarea
             aria-label="Space, as JSON"
             rows="9"
@@ -78,10 +69,7 @@ pub fn lesson() -> Lesson {
             prop:value=text
             on:input=move |event| write(event_target_value(&event))
         ></textarea>
-        <label class="button">
-            "Open a space file"
-            <input class="visually-hidden" type="file" accept=".json,.txt" on:change=choose_file />
-        </label>
+        {opener("space-file", "Open a space file", ".json,.txt", open_file)}
     };
     let picture = view! {
         {move || source.get().map(|name| view! { <h3>{name}</h3> })}
@@ -155,14 +143,10 @@ fn table(rows: Vec<Row>) -> Option<AnyView> {
         view! { <tr><th scope="row">{name}</th>{cells}</tr> }
     });
     let headings = Row::HEADINGS.map(|heading| view! { <th scope="col">{heading}</th> });
-    let view = view! {
-        <div class="scroll" tabindex="0" role="group" aria-label="Posteriors">
-            <table>
-                <caption>{caption}</caption>
-                <thead><tr><th scope="col">"Name"</th>{headings}</tr></thead>
-                <tbody>{rows.collect_view()}</tbody>
-            </table>
-        </div>
+    let content = view! {
+        <caption>{caption}</caption>
+        <thead><tr><th scope="col">"Name"</th>{headings}</tr></thead>
+        <tbody>{rows.collect_view()}</tbody>
     };
-    Some(view.into_any())
+    Some(scrolling("Posteriors", content.into_any()))
 }

@@ -1,13 +1,15 @@
 use leptos::prelude::*;
+use lightprior::export::words::percent;
 use lightprior::minimal_model::{
     Cost, Point, Priors, Round, Score, Segment, Segments, World, figure,
 };
+use lightprior::web::widgets::Slider;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::scene::{A, WINDOW};
 use super::segments::pair;
-use crate::parts::{Lesson, Slider, Stage, bar, button, choices, percent};
+use crate::parts::{Lesson, Stage, bar, button, choices};
 
 const TILES: usize = 6;
 const BATCH: usize = 1000;

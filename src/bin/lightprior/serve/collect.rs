@@ -1,6 +1,5 @@
 //! The API for trials: participants send them, and the experimenter reads them.
 
-use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 use axum::extract::rejection::JsonRejection;
@@ -9,16 +8,14 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::{get, put};
 use axum::{Json, Router};
+use lightprior::export::{Archive, Progress};
 use rusqlite::Connection;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use super::Server;
 use super::parcel::{Body, Parcel};
 use super::refusal::Refusal;
 use super::secret::{Bearer, Experimenter};
-use super::store::files;
-use super::store::runs::{self, Progress};
+use super::store::{files, runs};
 
 pub fn routes() -> Router<Arc<Server>> {
     Router::new()
@@ -54,12 +51,11 @@ async fn download(
 }
 
 fn zip(database: &Connection) -> anyhow::Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    // Rows repeat so much that more effort gains little.
-    let options = SimpleFileOptions::default().compression_level(Some(2));
+    let mut archive = Archive::new();
     files::for_each(database, |file| {
-        zip.start_file(file.name, options)?;
-        Ok(zip.write_all(file.csv.as_bytes())?)
+        let added = archive.add(&file.name, file.csv.as_bytes());
+        anyhow::ensure!(added, "two runs would both be saved as {}", file.name);
+        Ok(())
     })?;
-    Ok(zip.finish()?.into_inner())
+    Ok(archive.finish())
 }

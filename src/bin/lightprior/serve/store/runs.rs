@@ -5,25 +5,12 @@
 
 use std::collections::BTreeSet;
 
+use lightprior::export::Progress;
 use rusqlite::{Connection, OptionalExtension, params};
-use serde::Serialize;
 
 use crate::serve::parcel::{Body, Parcel};
 use crate::serve::refusal::Refusal;
 use crate::serve::secret::Bearer;
-
-/// How far one session of one run has got.
-#[derive(Serialize)]
-pub struct Progress {
-    study: String,
-    participant: String,
-    run: String,
-    session: u32,
-    trials: u32,
-    finished: bool,
-    started_at_s: i64,
-    updated_at_s: i64,
-}
 
 /// Stores `parcel`, unless its trials are there already. The first claims its run for `owner`.
 pub fn add(database: &Connection, owner: Bearer, parcel: &Parcel) -> Result<(), Refusal> {
