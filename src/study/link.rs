@@ -9,6 +9,8 @@ use super::{MAX_BYTES, StudyError};
 pub const DESIGN_PARAMETER: &str = "design";
 /// The `id` of the element in which [`embed`] puts a study.
 pub const EMBEDDED_ID: &str = "study";
+/// The `name` of the `meta` element that [`name_collection`] adds.
+pub const COLLECTION_META: &str = "collection";
 /// Link parameters that always name the participant.
 pub const PARTICIPANT_PARAMETERS: [&str; 3] = ["participant", "PROLIFIC_PID", "sona_id"];
 
@@ -36,4 +38,16 @@ pub fn embed(page: &str, study: &super::Study) -> String {
         head.push_str(r#"<script src="jatos.js"></script>"#);
     }
     page.replacen("<title>", &format!("{head}<title>"), 1)
+}
+
+/// The participant's page, saying which database its trials go to. A browser keeps runs for
+/// different databases apart, even where the address and the study are the same.
+#[cfg(feature = "analysis")]
+pub fn name_collection(page: &str, collection: &str) -> String {
+    let content = encode(collection);
+    page.replacen(
+        "<title>",
+        &format!(r#"<meta name="{COLLECTION_META}" content="{content}"><title>"#),
+        1,
+    )
 }

@@ -96,6 +96,21 @@ test("our own server has each block as it ends", async (t) => {
   assertExactlyOnce(await server.exported(), given);
 });
 
+test("a server with a new data folder starts a new run under an old identifier", async (t) => {
+  const first = await startServer({ study: brief });
+  const page = await newPage(t, browser);
+  await page.goto(`${first.url}?participant=1`);
+  await play(page, { trials: 5 });
+  await first.close();
+  const second = await startServer({ study: brief, port: new URL(first.url).port });
+  t.after(second.close);
+  await page.reload();
+  const given = await play(page);
+  await delivery(page, "arrived");
+  assert.equal(given.length, 8);
+  assertExactlyOnce(await second.exported(), given);
+});
+
 test("DataPipe, with one file a session", async (t) => {
   const { page, link } = await prepare(t, { ...twoSessions, delivery: datapipe });
   const pipe = await standInForDataPipe(page, "exp1");

@@ -137,7 +137,10 @@ fn page_origin() -> String {
     let path = dom::window().location().pathname().unwrap_or_default();
     // JATOS gives every visit a path of its own.
     let place = jatos::study_id().unwrap_or(path);
-    ["page ", place.strip_suffix("index.html").unwrap_or(&place)].concat()
+    let meta = dom::document().query_selector(&["meta[name=", link::COLLECTION_META, "]"].concat());
+    let collection = meta.ok().flatten().and_then(|meta| meta.get_attribute("content"));
+    let place = place.strip_suffix("index.html").unwrap_or(&place);
+    ["page ", place, " ", &collection.unwrap_or_default()].concat()
 }
 
 /// The origin and the text of a study file on this site.

@@ -30,9 +30,10 @@ async function serve(args) {
 /**
  * @param {object} [options]
  * @param {object} [options.study] the study file's content
+ * @param {string} [options.port] a free one by default
  * @param {string[]} [options.args] more command-line options
  */
-export async function startServer({ study, args = [] } = {}) {
+export async function startServer({ study, args = [], port = "0" } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "lightprior-"));
   const data = join(folder, "data");
   const options = ["--data", data, ...args];
@@ -40,7 +41,7 @@ export async function startServer({ study, args = [] } = {}) {
     await writeFile(join(folder, "study.json"), JSON.stringify(study));
     options.push("--study", join(folder, "study.json"));
   }
-  let running = await serve([...options, "--port", "0"]);
+  let running = await serve([...options, "--port", port]);
   const { url } = running;
   return {
     url,

@@ -80,9 +80,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     rlimit::increase_nofile_limit(limits::OPEN_FILES)
         .context("could not allow more connections")?;
     let listener = address::listen(SocketAddr::new(args.host, args.port))?;
+    let store = Store::open(&args.data, args.max_data_mb)?;
     let server = Arc::new(Server {
-        site: Site::new(study),
-        store: Store::open(&args.data, args.max_data_mb)?,
+        site: Site::new(study, store.collection.clone()),
+        store,
         secret: Secret::read_or_make(&args.data)?,
         allowance: Allowance::new(args.max_mb_per_minute),
         addresses: Addresses { listening: listener.local_addr()?, public_url: args.public_url },

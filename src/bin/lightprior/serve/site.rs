@@ -33,6 +33,7 @@ struct Embedded;
 /// The site's files, and the study that its participants get.
 pub struct Site {
     study: Study,
+    collection: String,
     /// By the hash of the content, since a debug build's files can change.
     gzipped: Mutex<HashMap<[u8; 32], Arc<OnceCell<Bytes>>>>,
 }
@@ -44,8 +45,8 @@ struct File {
 }
 
 impl Site {
-    pub fn new(study: Study) -> Self {
-        Self { study, gzipped: Mutex::default() }
+    pub fn new(study: Study, collection: String) -> Self {
+        Self { study, collection, gzipped: Mutex::default() }
     }
 
     pub fn study(&self) -> &Study {
@@ -66,6 +67,7 @@ impl Site {
         // A link with a query is a participant's. The bare address is the welcome page.
         if name == INDEX && uri.query().is_some_and(|query| !query.is_empty()) {
             let page = link::embed(&String::from_utf8_lossy(&found.data), &self.study);
+            let page = link::name_collection(&page, &self.collection);
             return Some(File {
                 hash: Sha256::digest(&page).into(),
                 bytes: page.into(),

@@ -27,6 +27,8 @@ const READERS: usize = 4;
 
 /// The database of a running server.
 pub struct Store {
+    /// The database's random name.
+    pub collection: String,
     changes: mpsc::Sender<Change>,
     commits: watch::Sender<()>,
     readers: Arc<Readers>,
@@ -49,13 +51,14 @@ impl Store {
     /// Opens the database in `folder`, or makes one.
     pub fn open(folder: &Path, max_mb: NonZeroU32) -> anyhow::Result<Self> {
         let writer = database::create(folder, max_mb)?;
+        let collection = writer.query_row("SELECT name FROM collection", [], |row| row.get(0))?;
         let (changes, queue) = mpsc::channel(BATCH);
         let commits = watch::Sender::new(());
         let announcer = commits.clone();
         thread::spawn(move || write_batches(writer, queue, &announcer));
         let turns = Semaphore::new(READERS);
         let readers = Readers { folder: folder.into(), idle: Mutex::default(), turns };
-        Ok(Self { changes, commits, readers: Arc::new(readers) })
+        Ok(Self { collection, changes, commits, readers: Arc::new(readers) })
     }
 
     /// Makes a change, wholly or not at all. `Ok` means that it is on disk.

@@ -1,5 +1,12 @@
 -- Version 1 of the server's database. Times are seconds since 1970, by the server's clock.
 
+CREATE TABLE collection (
+    -- Random. Browsers keep the runs of one database apart from those of the next at this address.
+    name TEXT NOT NULL
+) STRICT;
+
+INSERT INTO collection VALUES (lower(hex(randomblob(8))));
+
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY,
     -- It ends up in a file name, and some file systems ignore case.

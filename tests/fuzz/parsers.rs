@@ -1,0 +1,92 @@
+//! Coverage-guided fuzzing of our own parsers. `scripts/fuzz` builds and runs it.
+//!
+//! Whatever a parser accepts is also used, since a bad value often fails only then.
+#![no_main]
+
+// The server's checks of a request belong to the program, and need only this much of it.
+#[allow(dead_code)]
+#[path = "../../src/bin/lightprior/serve"]
+mod serve {
+    mod limits {
+        pub const MAX_BODY_BYTES: usize = usize::MAX;
+    }
+    pub mod parcel;
+    mod refusal;
+}
+
+use std::sync::LazyLock;
+
+use lightprior::analysis::cohort::{Cohort, Options};
+use lightprior::circular::Angle;
+use lightprior::classroom::ResultCode;
+use lightprior::experiment::stimulus::Renderer;
+use lightprior::experiment::{Entry, Event, Header, Run, Shape};
+use lightprior::export;
+use lightprior::import::{self, Mapping};
+use lightprior::minimal_model::{Priors, Report, SpaceFile};
+use lightprior::study::{Study, link};
+use serve::parcel::Parcel;
+
+static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
+    Ok("study") => study,
+    Ok("code") => code,
+    Ok("table") => table,
+    Ok("space") => space,
+    Ok("request") => request,
+    _ => panic!("set PARSER to study, code, table, space or request"),
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| PARSER(bytes));
+
+fn study(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let json = link::decode(&text).unwrap_or_else(|_| text.into());
+    let Ok(study) = Study::from_json(&json) else { return };
+    assert!(Study::from_json(&study.to_json()).is_ok());
+    Renderer::new(study.stimulus, 1.0).disc(Shape::Convex, Angle::UP);
+    assert!(study.session_minutes() > 0);
+    let mut run = Run::new(Header::default(), study);
+    for event in [Event::Continued, Event::Began(1), Event::Continued] {
+        run.apply(&Entry(0.0, event)).ok();
+    }
+}
+
+fn code(bytes: &[u8]) {
+    if let Ok(code) = String::from_utf8_lossy(bytes).parse::<ResultCode>() {
+        assert_eq!(code.to_string().parse().ok(), Some(code));
+    }
+}
+
+/// A table, after a mapping and a NUL byte if there are those.
+fn table(bytes: &[u8]) {
+    let mut parts = bytes.splitn(2, |&byte| byte == 0);
+    let mapping = parts.next().and_then(|json| Mapping::from_bytes(json).ok());
+    let bytes = mapping.as_ref().and(parts.next()).unwrap_or(bytes);
+    import::preview("file", bytes).ok();
+    let roster = import::join(&import::read("file", bytes, mapping.as_ref()));
+    for account in roster.accounts.iter().filter(|account| account.error.is_none()) {
+        assert_eq!(account.rows, account.used + account.left_out.values().sum::<u64>());
+    }
+    let cohort = Cohort::of(&roster, &Options::default());
+    for fit in cohort.members.iter().filter_map(|member| member.fit.as_ref().ok()) {
+        assert!(fit.bias_deg.is_finite() && fit.concavity.is_finite());
+    }
+    export::fit_json(&cohort);
+    export::methods(&cohort);
+}
+
+fn space(bytes: &[u8]) {
+    let Ok(SpaceFile { space, priors, .. }) = SpaceFile::read(bytes) else { return };
+    let priors = priors.unwrap_or_else(|| Priors::equal(&space));
+    for image in 0..space.images().len() {
+        let report = Report::new(&space, &priors, image);
+        report.to_json();
+        report.remarks();
+    }
+}
+
+fn request(bytes: &[u8]) {
+    if let Ok(body) = serde_json::from_slice(bytes) {
+        Parcel::new("r".into(), body).ok();
+    }
+}
