@@ -31,7 +31,7 @@ struct Entry {
     id: String,
     exclusion: Option<String>,
     key: Key,
-    /// The titles and values of the facts, for a table that is not our trial file.
+    /// The titles and values of the facts, but for those in the trial file's own columns.
     facts: Vec<(String, String)>,
     part: Part,
 }
@@ -81,6 +81,7 @@ impl Entry {
         let taken = || PLAIN_COLUMNS.into_iter().chain(COUNT_COLUMNS).chain(EXPORT_COLUMNS);
         let facts = subject.facts.iter().filter(|(name, _)| *name != "condition");
         let facts = facts.map(|(name, value)| (fact_title(name, taken()), value.clone()));
+        let copied = |title: &str| COLUMNS.iter().any(|column| column.name == title);
         let parts = subject.sessions.iter().flat_map(|s| s.parts.iter().map(move |part| (s, part)));
         let entries = parts.zip(1..).map(|((session, part), place)| Self {
             // Psych-DS allows only letters and digits here, so identifiers would collide.
@@ -94,7 +95,10 @@ impl Entry {
                 session: if session.label == part.source { "" } else { &session.label }.into(),
                 run: session.run.clone(),
             },
-            facts: facts.clone().filter(|_| session.run.is_empty()).collect(),
+            facts: facts
+                .clone()
+                .filter(|(title, _)| session.run.is_empty() || !copied(title))
+                .collect(),
             part: part.clone(),
         });
         entries.collect()

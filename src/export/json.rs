@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{FORMAT_VERSION, SOFTWARE};
-use crate::analysis::cohort::{Cohort, Contrast, Member, Options, Quality, SessionFit};
+use crate::analysis::cohort::{Cohort, Contrast, Member, Quality, SessionFit};
 use crate::analysis::{Agreement, Checks, Fit, Group, Method, Settings, Verdict};
-use crate::import::{self, Account, Facts, LeftOut, Mapping};
+use crate::import::{Account, Facts, LeftOut, Mapping};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -18,7 +18,7 @@ struct Document<'a> {
     observers: Vec<Observer<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     group: Option<Group>,
-    comparisons: Vec<Contrast>,
+    comparisons: Vec<Compared>,
     exclusions: Vec<Exclusion<'a>>,
     notices: &'a [String],
     files: Vec<Table<'a>>,
@@ -67,6 +67,13 @@ struct Session<'a> {
 }
 
 #[derive(Serialize)]
+struct Compared {
+    #[serde(flatten)]
+    contrast: Contrast,
+    left_out: LeftOut,
+}
+
+#[derive(Serialize)]
 struct Exclusion<'a> {
     id: &'a str,
     reason: &'a str,
@@ -93,7 +100,11 @@ pub fn fit_json(cohort: &Cohort) -> String {
         mapping: cohort.mapping.as_ref(),
         observers: cohort.members.iter().map(|member| observer(cohort, member)).collect(),
         group: cohort.group(),
-        comparisons: cohort.contrasts(),
+        comparisons: cohort
+            .contrasts()
+            .into_iter()
+            .filter_map(|contrast| compared(cohort, contrast))
+            .collect(),
         exclusions: exclusions.collect(),
         notices: &cohort.notices,
         files: cohort.accounts.iter().map(table).collect(),
@@ -101,9 +112,8 @@ pub fn fit_json(cohort: &Cohort) -> String {
     serde_json::to_string(&document).expect("every key is text") + "\n"
 }
 
-/// The JSON for one of our own tables, as if it were called `trials.csv`.
-pub fn fit_json_of(csv: &str, options: &Options) -> String {
-    fit_json(&Cohort::of(&import::join(&[import::read_text("trials.csv", csv)]), options))
+fn compared(cohort: &Cohort, contrast: Contrast) -> Option<Compared> {
+    Some(Compared { left_out: cohort.divide(&contrast.factor).ok()?.left_out, contrast })
 }
 
 fn observer<'a>(cohort: &Cohort, member: &'a Member) -> Observer<'a> {

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::SOFTWARE;
 use super::words::{count, exclusions, left_out};
 use crate::analysis::Method;
-use crate::analysis::cohort::Cohort;
+use crate::analysis::cohort::{Cohort, Member};
+use crate::import::cell;
 
 /// A paragraph for a paper's methods section.
 pub fn methods(cohort: &Cohort) -> String {
@@ -18,7 +19,7 @@ fn observers(cohort: &Cohort) -> Option<String> {
     let members = &cohort.members;
     let trials = span(members.iter().map(|member| member.tally.total().trials.into()))?;
     let angles = span(members.iter().map(|member| member.tally.angles().len() as f64))?;
-    let people: BTreeSet<_> = members.iter().map(|member| &member.participant).collect();
+    let people: BTreeSet<_> = members.iter().map(Member::identity).collect();
     let mut who = count(members.len() as u64, "observer");
     match members.iter().filter(|member| member.simulated).count() {
         0 => {}
@@ -32,16 +33,21 @@ fn observers(cohort: &Cohort) -> Option<String> {
     );
     if people.len() < members.len() {
         text += &format!(
-            " They come from {}, whose different studies, conditions or repeated runs count as separate observers.",
+            " They come from {}, whose conditions and repeated runs were fitted separately, then averaged so that each person counts once in the group, and once at each level of a comparison.",
             count(people.len() as u64, "participant")
         );
+    }
+    if people.iter().map(|[_, participant]| participant).collect::<BTreeSet<_>>().len()
+        < people.len()
+    {
+        text += " An identifier found in several studies was taken for a different person in each, except in a comparison by study.";
     }
     Some(text)
 }
 
 fn design(cohort: &Cohort) -> Option<String> {
     let (sessions, trials) = (fact(cohort, "planned_sessions")?, fact(cohort, "planned_trials")?);
-    let is_adaptive = |design: &String| design == "adaptive";
+    let is_adaptive = |design: &String| cell::same_value(design, "adaptive");
     let designs = cohort.members.iter().filter_map(|member| member.facts.get("design"));
     let (most, order) = match designs.filter(|design| is_adaptive(design)).count() {
         0 => ("", "in shuffled blocks that each held every angle once"),
@@ -60,8 +66,10 @@ fn stimulus(cohort: &Cohort) -> Option<String> {
         None if limited => "for a limited time in some runs".into(),
         None => "until the answer".into(),
     };
-    let calibrated =
-        cohort.members.iter().filter(|m| m.facts.get("calibrated").is_some_and(|v| v == "1"));
+    let calibrated = cohort
+        .members
+        .iter()
+        .filter(|m| m.facts.get("calibrated").is_some_and(|v| cell::is_true(v)));
     Some(format!(
         "Each trial showed four shaded discs {viewing}, and the marked disc was judged without feedback. \
          The discs were nominally {size}° wide and {offset}° from the centre; the screen was calibrated for {} of {}.",
@@ -121,21 +129,33 @@ fn inference(cohort: &Cohort) -> Option<String> {
             checks.simulations
         ));
     }
-    if cohort.group().is_some() {
+    if let Some(group) = cohort.group() {
         sentences.push(
-            "The group's bias is the circular mean, with each observer weighted equally.".into(),
+            "The group's bias is the circular mean, with each person weighted equally.".into(),
         );
+        sentences.extend(group.leftward.map(|_| {
+            "A leftward bias was tested by a one-sided, one-sample t-test of the sines of the biases.".into()
+        }));
     }
-    sentences.extend(cohort.contrasts().iter().map(|contrast| {
-        let test = if contrast.paired { "a paired t-test" } else { "the Watson–Williams test" };
-        format!("Biases were compared by {}, with {test}.", contrast.factor)
-    }));
+    for contrast in cohort.contrasts() {
+        let people = contrast.levels.iter().map(|level| level.group.observers.to_string());
+        let mut people: Vec<String> = people.collect();
+        let test = if contrast.paired {
+            people.truncate(1);
+            "within people, with a two-sided, one-sample t-test of the sines of their changes"
+        } else {
+            "between groups, with the Watson–Williams test"
+        };
+        let (factor, people) = (&contrast.factor, people.join(", "));
+        sentences.push(format!("Biases were compared by {factor} {test} (n = {people})."));
+        sentences.extend(cohort.divide(factor).ok().and_then(|division| division.omissions()));
+    }
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 /// The range of a numeric fact, if every observer has it.
 fn fact(cohort: &Cohort, name: &str) -> Option<String> {
-    let read = |text: &String| crate::import::cell::number(text);
+    let read = |text: &String| cell::number(text);
     let values = cohort.members.iter().map(|member| member.facts.get(name).and_then(read));
     span(values.collect::<Option<Vec<f64>>>()?.into_iter())
 }

@@ -17,7 +17,7 @@ pub mod words;
 pub use archive::Archive;
 pub use dataset::Dataset;
 pub use figures::{PLOTTED_OBSERVERS, group_plots, member_plot, noted, samples};
-pub use json::{fit_json, fit_json_of};
+pub use json::fit_json;
 pub use methods::methods;
 pub use progress::Progress;
 pub use report::report_html;

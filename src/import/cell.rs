@@ -23,6 +23,11 @@ pub fn same_value(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b) || number(a).is_some_and(|a| Some(a) == number(b))
 }
 
+/// Whether a value means yes.
+pub fn is_true(value: &str) -> bool {
+    ["1", "true", "yes"].iter().any(|yes| same_value(yes, value))
+}
+
 /// Whether two column names differ only in letter case, spacing and punctuation.
 pub fn same_name(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {

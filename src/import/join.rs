@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::source::leave_out;
-use super::{Account, Facts, Part, Piece, Roster, Session, Source, Subject, Trial, cell};
+use super::{Account, Facts, Part, Piece, Roster, Session, Source, Subject, Trial, cell, facts};
 
 const REPEATED: &str = "the same trial was already read";
 const CONTRADICTED: &str = "another row gives the same trial differently";
@@ -50,7 +50,7 @@ pub fn join(sources: &[Source]) -> Roster {
             more => format!("{first} and {more} more are"),
         };
         roster.notices.push(format!(
-            "{who} in several studies or conditions, each fitted separately. The group's statistics treat these fits as different people; a comparison pairs them."
+            "{who} in several studies or conditions, each fitted separately. The group averages a person's conditions. An identifier in two studies counts as two people, except that a comparison by study pairs them."
         ));
     }
     for ((.., participant), settings) in people {
@@ -58,6 +58,7 @@ pub fn join(sources: &[Source]) -> Roster {
     }
     roster.settle_ids();
     roster.note_near_misses();
+    roster.notices.extend(facts::notices(&roster.subjects));
     roster
 }
 
@@ -87,7 +88,7 @@ impl Roster {
             let repeated_session = runs.len() > 1;
             if repeated_session {
                 self.notices.push(format!(
-                    "{participant} has different runs of the same session. They are kept apart as {} observers; exclude those that should not count.",
+                    "{participant} has different runs of the same session. They are fitted apart as {} observers and averaged in the group; exclude those that should not count.",
                     runs.len()
                 ));
             }
@@ -142,7 +143,7 @@ impl Roster {
         for ((name, account, label), pieces) in takes {
             let run = runs.entry((name, account)).or_default();
             run.name = name.into();
-            pieces.iter().for_each(|sourced| merge_facts(&mut run.facts, &sourced.piece.facts));
+            pieces.iter().for_each(|sourced| facts::merge(&mut run.facts, &sourced.piece.facts));
             run.sessions.push(Session {
                 label: if label.is_empty() && sessionless > 1 { name } else { label }.into(),
                 run: pieces[0].piece.key.run.clone(),
@@ -225,7 +226,7 @@ fn combine(runs: Vec<Run>) -> Vec<Run> {
         match combined.iter_mut().find(|(_, taken)| taken.is_disjoint(&labels)) {
             Some((host, taken)) => {
                 taken.extend(labels);
-                merge_facts(&mut host.facts, &run.facts);
+                facts::merge(&mut host.facts, &run.facts);
                 host.sessions.extend(run.sessions);
             }
             None => combined.push((run, labels)),
@@ -242,20 +243,6 @@ fn combine(runs: Vec<Run>) -> Vec<Run> {
 fn begins_with(longer: &Piece, shorter: &Piece) -> bool {
     let mut pairs = longer.trials.iter().zip(shorter.trials.iter());
     longer.counts == shorter.counts && pairs.all(|(a, b)| a.outcome() == b.outcome())
-}
-
-/// The first value stands, except that one simulated or primed session marks them all.
-fn merge_facts(facts: &mut Facts, more: &Facts) {
-    for (name, value) in more {
-        if !facts.contains_key(name) || matches!(&**name, "simulated" | "primed") && is_true(value)
-        {
-            facts.insert(name.clone(), value.clone());
-        }
-    }
-}
-
-pub(super) fn is_true(value: &str) -> bool {
-    ["1", "true", "yes"].iter().any(|yes| cell::same_value(yes, value))
 }
 
 fn id<'a>(participant: &str, marks: impl Iterator<Item = &'a str>) -> String {

@@ -15,6 +15,7 @@
 pub(crate) mod cell;
 mod delimited;
 mod error;
+mod facts;
 mod join;
 mod json;
 mod layout;
@@ -30,6 +31,7 @@ mod workbook;
 
 use csv::StringRecord;
 pub use error::{ImportError, Place, Problem};
+pub use facts::{Facts, VARIES};
 pub use join::join;
 pub(crate) use layout::{Content, Row};
 pub use limits::check_size;
@@ -40,7 +42,7 @@ pub use mapping::{
 pub use preview::{ColumnPreview, Preview, Understood, preview};
 pub(crate) use reader::scan;
 pub use roster::{Account, Part, Roster, Session, Subject};
-pub use source::{Facts, Key, LeftOut, Piece, Source};
+pub use source::{Key, LeftOut, Piece, Source};
 pub use trial::{Trial, Trials};
 use unpack::decode;
 pub(crate) use unpack::each_table;

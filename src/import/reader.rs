@@ -7,7 +7,9 @@ use csv::StringRecord;
 use super::layout::{Content, Layout, Row};
 use super::limits::{self, HEADER_ROWS, MAX_COUNTED_TRIALS, MAX_SESSIONS};
 use super::source::leave_out;
-use super::{Facts, ImportError, Key, LeftOut, Mapping, Piece, Problem, Source, Table, Trial};
+use super::{
+    Facts, ImportError, Key, LeftOut, Mapping, Piece, Problem, Source, Table, Trial, facts,
+};
 use crate::circular::Angle;
 use crate::records::Count;
 
@@ -82,6 +84,8 @@ struct Gatherer {
     places: BTreeMap<Key, usize>,
     /// The draft of the row before, which is nearly always that of the next.
     latest: usize,
+    /// The facts of that row, which the next nearly always repeats.
+    latest_facts: Vec<(String, String)>,
     counted_trials: u64,
 }
 
@@ -118,16 +122,19 @@ impl Gatherer {
             self.latest = *self.places.entry(key).or_insert_with_key(|key| {
                 // Most tables hold one person after another, so the draft before is complete.
                 self.drafts.last_mut().into_iter().for_each(|draft| draft.trials.shrink_to_fit());
-                self.drafts.push(Draft {
-                    key: key.clone(),
-                    facts: row.facts(),
-                    ..Draft::default()
-                });
+                self.drafts.push(Draft { key: key.clone(), ..Draft::default() });
                 self.drafts.len() - 1
             });
             limits::check(self.drafts.len() as u64, MAX_SESSIONS, "sessions in one table")?;
+            self.latest_facts.clear();
         }
-        Ok(&mut self.drafts[self.latest])
+        let draft = &mut self.drafts[self.latest];
+        if !row.facts().eq(self.latest_facts.iter().map(|(name, value)| (&**name, &**value))) {
+            row.facts().for_each(|(name, value)| facts::learn(&mut draft.facts, name, value));
+            self.latest_facts =
+                row.facts().map(|(name, value)| (name.into(), value.into())).collect();
+        }
+        Ok(draft)
     }
 }
 

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, ImportError, LeftOut, Trial, Trials};
+use super::{Facts, ImportError, LeftOut, Trial, Trials, cell};
 use crate::circular::Angle;
 use crate::records::{Count, Tally};
 
@@ -86,7 +86,7 @@ impl Subject {
 
     /// Whether a simulated observer gave any of the answers.
     pub fn simulated(&self) -> bool {
-        self.facts.get("simulated").is_some_and(|value| super::join::is_true(value))
+        self.facts.get("simulated").is_some_and(|value| cell::is_true(value))
     }
 }
 

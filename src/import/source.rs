@@ -2,12 +2,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ImportError, Problem, Trials};
+use super::{Facts, ImportError, Problem, Trials};
 use crate::circular::Angle;
 use crate::records::Count;
-
-/// What a table says of a person or a run, by column name: `handedness`, `design` and so on.
-pub type Facts = BTreeMap<String, String>;
 
 /// How many rows were left out, by reason.
 pub type LeftOut = BTreeMap<String, u64>;
@@ -71,7 +68,7 @@ impl<S> Key<S> {
 pub struct Piece {
     /// Whose they are.
     pub key: Key,
-    /// What the first of them says about the person and the run.
+    /// What they say about the person and the run.
     pub facts: Facts,
     /// Rows that are single trials, in order of number.
     pub trials: Trials,

@@ -166,7 +166,7 @@ fn version_1_of_the_fit_json_keeps_its_keys() {
     }
     let old = serde_json::from_str(include_str!("../fixtures/import/fit-v1.json")).unwrap();
     let trials = include_str!("../fixtures/import/trials-v1.csv");
-    let new = serde_json::from_str(&export::fit_json_of(trials, &Options::default())).unwrap();
+    let new = serde_json::from_str(&export::fit_json(&cohort(&[trials.into()]))).unwrap();
     assert_has_keys(&new, &old);
 }
 
@@ -187,5 +187,29 @@ fn the_manual_covers_every_column_key_file_and_flag() {
         export::DOCUMENTS.map(|(name, _)| name).into_iter().chain(Flag::ALL.map(Flag::name));
     for name in keys.chain(columns).chain(names.map(String::from)) {
         assert!(DOCS.contains(&format!("`{name}`")), "docs/data.md lacks `{name}`");
+    }
+}
+
+#[test]
+fn the_dataset_repeats_a_comparison_by_an_added_column() {
+    let file = |n: u64| {
+        let file = trials(&format!("p{n}"), &observer(20.0), n);
+        with(&file, "prolific_study", ["a", "b"][n as usize % 2], |_| true)
+            .replace("prolific_study", "Group")
+    };
+    let inputs: Vec<String> = (0..4).map(file).collect();
+    let original = cohort(&inputs);
+    let (dataset, mut files) = (Dataset::new(&roster(&inputs).subjects, &original), Vec::new());
+    for (i, text) in inputs.iter().enumerate() {
+        dataset.trials(&format!("{i}.csv"), text.as_bytes(), &mut |file| files.push(file.text));
+    }
+    assert_eq!(cohort(&files).comparison("group").unwrap(), original.comparison("group").unwrap());
+}
+
+#[test]
+fn the_methods_read_facts_as_a_spreadsheet_rewrites_them() {
+    for yes in ["1", "1.0", "TRUE"] {
+        let file = with(&trials("p", &observer(20.0), 1), "calibrated", yes, |_| true);
+        assert!(export::methods(&cohort(&[file])).contains("calibrated for 1 of 1"), "{yes}");
     }
 }

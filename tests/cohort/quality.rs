@@ -22,6 +22,7 @@ fn each_kind_of_trouble_raises_its_own_flag() {
     assert_eq!(flags(with(&clean, "interruptions", "1", |i| i < 3)), [Flag::Interruptions]);
     assert_eq!(flags(first(288)), [Flag::MissingSession]);
     assert_eq!(flags(first(400)), [Flag::Unfinished]);
+    assert_eq!(flags(with(&first(400), "planned_trials", "288.0", |_| true)), [Flag::Unfinished]);
 }
 
 #[test]

@@ -112,3 +112,28 @@ fn identifiers_that_differ_in_case_are_pointed_out() {
     assert_eq!(ids(&roster), ["P1", "p1"]);
     assert!(roster.notices[0].contains("letter case"));
 }
+
+#[test]
+fn facts_come_from_every_row() {
+    let table = "participant,session,angle_deg,response,age,group\n\
+                 p,1,0,convex,,a\nq,1,0,convex,30,a\np,1,0,convex,30,A\np,1,0,convex,30.0,\n\
+                 q,1,0,convex,30,b\nr,1,0,convex,,a\nr,2,0,convex,41,b\n";
+    let roster = roster(table);
+    let facts = roster.subjects.iter().map(|s| [&*s.facts["age"], &*s.facts["group"]]);
+    assert_eq!(Vec::from_iter(facts), [["30", "a"], ["30", "(varies)"], ["41", "(varies)"]]);
+    let [notice] = &roster.notices[..] else { panic!("{:?}", roster.notices) };
+    assert!(notice.starts_with("group varies within the rows of q and 1 more"));
+    assert!(notice.contains("condition"));
+}
+
+#[test]
+fn a_json_wrapper_speaks_for_the_rows_inside_it() {
+    let json = r#"{"angle_deg": 90, "screen": {"width": 800}, "data": [
+        {"participant": "a", "trials": [{"response": "convex", "angle_deg": 0}, {"response": "concave"}]},
+        {"participant": "b", "trials": [{"response": "convex", "participant": null}]}]}"#;
+    assert_eq!(answers(&roster(json)), ["a 0 convex", "a 90 concave", "b 90 convex"]);
+
+    let long =
+        format!(r#"{{"note": "{}", "trials": [{}{{}}]}}"#, "x".repeat(1 << 20), "{},".repeat(256));
+    assert!(error(long).contains("256 MB of text"));
+}

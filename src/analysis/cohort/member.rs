@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Quality;
+use super::person::Identity;
 use crate::analysis::{Agreement, Checks, Fit, Method, Settings, agreement, check, fit};
 use crate::import::{Facts, Session, Subject};
 use crate::records::Tally;
@@ -87,6 +88,11 @@ pub fn assess(subject: &Subject, options: &Options) -> Member {
 }
 
 impl Member {
+    /// Who this is. Studies often number their people alike, so an identifier holds only in one.
+    pub(crate) fn identity(&self) -> Identity<'_> {
+        [&self.study, &self.participant]
+    }
+
     /// The fit, unless there is none or its numbers mean nothing.
     pub fn estimate(&self) -> Option<&Fit> {
         self.fit.as_ref().ok().filter(|fit| fit.verdict.has_estimate())

@@ -11,13 +11,17 @@
 //! ```
 
 mod contrast;
+mod division;
 mod member;
+mod person;
 mod quality;
 
 use std::collections::BTreeMap;
 
-pub use contrast::{Contrast, ContrastError, Division, Level, SESSION};
+pub use contrast::{Contrast, ContrastError, Level};
+pub use division::{Division, SESSION};
 pub use member::{CHECK_SEED, CHECKED_BY_DEFAULT, Member, Options, SessionFit, assess};
+pub use person::Person;
 pub use quality::{FAST_MS, Flag, Quality};
 use serde::{Deserialize, Serialize};
 
@@ -71,9 +75,14 @@ impl Cohort {
         self.members.iter().filter_map(|member| Some((member, self.exclusion(member)?)))
     }
 
-    /// The result of the included members. A cohort of one has none.
+    /// The included members who could be fitted, with each person's conditions and runs averaged.
+    pub fn people(&self) -> Vec<Person<'_>> {
+        Person::all(self.included().filter_map(|member| Some((member, member.fit.as_ref().ok()?))))
+    }
+
+    /// The result of the included [people](Self::people). A cohort of one has none.
     pub fn group(&self) -> Option<Group> {
-        group(self.included().flat_map(|member| &member.fit)).filter(|_| self.members.len() > 1)
+        group(self.people().iter().map(|person| &*person.fit)).filter(|_| self.members.len() > 1)
     }
 
     /// Whether any of the answers are simulated.

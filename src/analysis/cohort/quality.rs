@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Checks;
-use crate::import::{Session, Subject, Trial};
+use crate::import::{Session, Subject, Trial, cell};
 use crate::records::Count;
 
 /// Finding the cross and judging its disc takes longer than this.
@@ -152,7 +152,7 @@ fn longest_streak(session: &Session) -> u32 {
 
 /// An adaptive session may end early by design, so only an even one can be unfinished.
 fn is_unfinished(subject: &Subject) -> bool {
-    let even = subject.facts.get("design").is_some_and(|design| design == "even");
-    let planned = subject.facts.get("planned_trials").and_then(|trials| trials.parse().ok());
-    even && subject.sessions.iter().any(|session| Some(session.trials().count()) < planned)
+    let even = subject.facts.get("design").is_some_and(|design| cell::same_value(design, "even"));
+    let planned = subject.facts.get("planned_trials").and_then(|trials| cell::whole(trials));
+    even && subject.sessions.iter().any(|session| Some(session.trials().count() as u32) < planned)
 }

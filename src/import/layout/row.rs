@@ -5,7 +5,7 @@ use csv::StringRecord;
 use super::{Layout, TrialFile};
 use crate::circular::Angle;
 use crate::experiment::{KeyCheck, Shape};
-use crate::import::{Facts, Key, Problem, TimeUnit, Trial, cell};
+use crate::import::{Key, Problem, TimeUnit, Trial, cell};
 use crate::records::trial_file::FORMAT_VERSION;
 use crate::records::{Count, unguarded};
 
@@ -59,10 +59,10 @@ impl<'a> Row<'a> {
         }
     }
 
-    pub(in crate::import) fn facts(&self) -> Facts {
-        let facts = self.layout.facts.iter().map(|&(name, at)| (name, self.label(Some(at))));
-        let given = facts.filter(|(_, value)| !value.is_empty());
-        given.map(|(name, value)| (name.into(), value.into())).collect()
+    /// The name and value of each fact that the row gives.
+    pub(in crate::import) fn facts(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let facts = self.layout.facts.iter().map(move |&(name, at)| (name, self.label(Some(at))));
+        facts.filter(|(_, value)| !value.is_empty())
     }
 
     /// The angle and the answer, as written.
