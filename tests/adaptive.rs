@@ -24,7 +24,7 @@ fn run(study: &Study, observer: &Observer, rng: &mut impl Rng) -> Tally {
 fn the_demo_finds_a_downward_boundary_better_than_an_even_run() {
     let (study, rng) = (Preset::Demo.study(), &mut rng(1));
     let (mut adaptive, mut even, mut covered) = (Vec::new(), Vec::new(), Vec::new());
-    for _ in 0..200 {
+    for _ in 0..600 {
         let observer = Population::Downward.draw(rng);
         let (truth, found) = (observer.prior.boundary(), robust(&run(&study, &observer, rng)));
         assert_eq!(found.trials, 72);
@@ -36,7 +36,7 @@ fn the_demo_finds_a_downward_boundary_better_than_an_even_run() {
         )));
     }
     let (adaptive, even) = (root_mean_square(adaptive), root_mean_square(even));
-    assert!(adaptive < 8.0 && adaptive < 0.9 * even, "{adaptive} against {even}");
+    assert!(adaptive < 7.5 && adaptive < 0.9 * even, "{adaptive} against {even}");
     assert!(mean(covered) >= 0.92);
 }
 

@@ -3,9 +3,11 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Verdict;
 use crate::circular::Angle;
+use crate::circular::statistics::arc_width_deg;
 use crate::experiment::schedule::PAIRS;
 use crate::inference::adaptive::Forecast;
 use crate::inference::robust::{Answers, Posterior};
+use crate::observer::HUMAN_SIGMA;
 use crate::records::Tally;
 
 /// The next axes of an adaptive run, on its grid of `angles` directions.
@@ -25,8 +27,10 @@ pub fn suggest(
     let unanswered = |_| Posterior::of(&Answers::of(&Tally::default()));
     let posterior = Posterior::of(&Answers::of(tally)).or_else(unanswered);
     let posterior = posterior.expect("without answers, the search starts at the mode");
-    let forecast = Forecast::new(&posterior);
-    let precise = target_deg.is_some_and(|target| forecast.margin_deg() <= target);
-    let done = precise && Verdict::of(tally) == Verdict::ClearDirection;
-    (!done).then(|| forecast.choose(angles as usize, &mut rng))
+    let precise = |target_deg: f64| {
+        let interval = posterior.intervals(&posterior.observer(HUMAN_SIGMA)).boundary_bias_deg;
+        arc_width_deg(interval) <= 2.0 * target_deg
+    };
+    let done = Verdict::of(tally) == Verdict::ClearDirection && target_deg.is_some_and(precise);
+    (!done).then(|| Forecast::new(&posterior).choose(angles as usize, &mut rng))
 }

@@ -3,7 +3,6 @@
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::intervals::central;
 use super::link::Link;
 use super::robust::Posterior;
 use super::robust::series::{self, Series};
@@ -35,12 +34,6 @@ impl<'a> Forecast<'a> {
         let draws = posterior.draws(DRAWS);
         let draws = draws.map(|(z, part)| (z, part.link, boundary(&z).degrees_from(estimate)));
         Self { draws: draws.collect() }
-    }
-
-    /// Half the width of the boundary's 95% interval.
-    pub fn margin_deg(&self) -> f64 {
-        let [from, to] = central(&mut self.draws.iter().map(|draw| draw.2).collect::<Vec<_>>());
-        (to - from) / 2.0
     }
 
     /// `N` axes of the grid of `angles` directions, to show at both ends.
