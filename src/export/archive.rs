@@ -18,11 +18,9 @@ impl Archive {
         Self { zip: ZipWriter::new(Cursor::default()), paths: HashSet::new() }
     }
 
-    /// Adds a file, and says whether its path was new. If not, as when a file was dropped twice,
-    /// it is skipped.
-    pub fn add(&mut self, path: &str, bytes: &[u8]) -> bool {
-        let is_new = self.paths.insert(path.into());
-        if is_new {
+    /// Adds a file. A path that is there already is skipped, as when a file was dropped twice.
+    pub fn add(&mut self, path: &str, bytes: &[u8]) {
+        if self.paths.insert(path.into()) {
             // The default level takes several times as long, and saves little on tables.
             let options = SimpleFileOptions::default()
                 .compression_method(CompressionMethod::Deflated)
@@ -30,7 +28,11 @@ impl Archive {
             self.zip.start_file(path, options).expect(IN_MEMORY);
             self.zip.write_all(bytes).expect(IN_MEMORY);
         }
-        is_new
+    }
+
+    /// Whether a file has been added at `path`.
+    pub fn contains(&self, path: &str) -> bool {
+        self.paths.contains(path)
     }
 
     /// The zip's bytes.

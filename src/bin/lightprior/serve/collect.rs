@@ -53,8 +53,8 @@ async fn download(
 fn zip(database: &Connection) -> anyhow::Result<Vec<u8>> {
     let mut archive = Archive::new();
     files::for_each(database, |file| {
-        let added = archive.add(&file.name, file.csv.as_bytes());
-        anyhow::ensure!(added, "two runs would both be saved as {}", file.name);
+        anyhow::ensure!(!archive.contains(&file.name), "two runs are both named {}", file.name);
+        archive.add(&file.name, file.csv.as_bytes());
         Ok(())
     })?;
     Ok(archive.finish())
