@@ -9,6 +9,8 @@ use indicatif::{ProgressBar, ProgressFinish};
 use lightprior::analysis::cohort::Cohort;
 use lightprior::export::{self, Dataset, File};
 use lightprior::import::Subject;
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 
 use super::inputs::Input;
 use super::{in_parallel, png_of_svg};
@@ -38,19 +40,30 @@ pub fn write(
     let mut written = write_dataset(folder, Dataset::new(&subjects, cohort), inputs)?;
     // The trials are most of what is in memory, and nothing below needs them.
     drop(subjects);
-    let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-    // One at a time, because drawing a page of plots takes over 100 MB.
-    for file in export::files(cohort) {
-        bar.set_message(format!("Writing {}", file.path));
-        written.push(save(folder, &file.path, file.text.as_bytes())?);
-        if let Some(path) = file.png_path() {
-            written.push(save(folder, &path, &png_of_svg(&file.text)?)?);
-        }
-    }
-    drop(bar);
+    written.extend(write_files(folder, cohort)?);
+    written.sort();
     save(folder, MANIFEST, written.join("\n").as_bytes())?;
     eprintln!("Wrote {} files. Start with {}", written.len(), folder.join("report.html").display());
     Ok(())
+}
+
+/// Writes the documents and figures, and draws a few PNGs at a time.
+fn write_files(folder: &Path, cohort: &Cohort) -> anyhow::Result<Vec<String>> {
+    // A page of plots takes over 100 MB to draw, and a large cohort leaves less room for that.
+    let at_once = if cohort.members.len() > 1000 { 2 } else { 3 };
+    let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().min(at_once));
+    let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    let write = |file: File| {
+        bar.set_message(format!("Writing {}", file.path));
+        let mut paths = vec![save(folder, &file.path, file.text.as_bytes())?];
+        if let Some(path) = file.png_path() {
+            paths.push(save(folder, &path, &png_of_svg(&file.text)?)?);
+        }
+        Ok(paths)
+    };
+    let files = export::files(cohort).par_bridge();
+    let paths: anyhow::Result<Vec<_>> = pool.build()?.install(|| files.map(write).collect());
+    Ok(paths?.concat())
 }
 
 /// Someone's only copy of their answers may lie in `folder`, under a name that we use.

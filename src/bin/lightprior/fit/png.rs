@@ -21,9 +21,16 @@ static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
 pub fn png_of_svg(svg: &str) -> anyhow::Result<Vec<u8>> {
     let scale = PNG_SCALE as f32;
     let resolvers = Resolvers { font: &*FONTS, ..Resolvers::default() };
-    let tree = Tree::from_str(svg, &Options::default(), &resolvers)?;
+    let tree = Tree::from_str(&without_layers(svg), &Options::default(), &resolvers)?;
     let size = tree.size().to_int_size().scale_by(scale).context("the figure has no size")?;
     let mut pixmap = Pixmap::new(size.width(), size.height()).context("the figure is too large")?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
     Ok(pixmap.encode_png()?)
+}
+
+/// The same picture, quicker to draw. `opacity` costs a layer as large as the shape's bounding box,
+/// though a line has only its stroke to fade, and our polygons only their fill.
+fn without_layers(svg: &str) -> String {
+    svg.replace(r#"<polyline fill="none" opacity="#, r#"<polyline fill="none" stroke-opacity="#)
+        .replace("<polygon opacity=", "<polygon fill-opacity=")
 }
