@@ -14,7 +14,7 @@ pub const PUBLISHED_BIASES_DEG: [f64; 8] = [20.0, 7.0, 9.0, 18.0, 34.0, 14.0, 28
 /// The comparisons assume a mean resultant length of at least this: a spread under 45°.
 const CONCENTRATED: f64 = 0.73;
 
-/// What several observers have in common. Each counts equally.
+/// What several people have in common. Each fit counts equally, so give one for each person.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     /// The observers in every figure below.
