@@ -2,8 +2,10 @@
 
 use super::words;
 use crate::analysis::Group;
-use crate::analysis::cohort::{Cohort, Contrast, Member};
-use crate::plot::{BiasPlot, COLUMN, Chart, Figure, Noted, PAGE, PriorGrid, PriorPlot, Sample};
+use crate::analysis::cohort::{Cohort, Contrast, Member, Person};
+use crate::plot::{
+    ArrowPlot, BiasPlot, COLUMN, Chart, Figure, Noted, PAGE, PriorGrid, PriorPlot, Sample,
+};
 use crate::records::trial_file::file_stem;
 
 /// The most observers who get a polar plot. The tables and the group's figures hold everybody.
@@ -48,24 +50,30 @@ pub fn overview(cohort: &Cohort, group: Option<&Group>) -> Vec<Drawn> {
     vec![draw(cohort, "group-prior", mean, COLUMN), draw(cohort, "biases", biases, COLUMN)]
 }
 
-/// The group's mean prior, and each included observer's bias.
+/// The group's mean prior, and each included person's bias.
 pub fn group_plots(cohort: &Cohort, group: &Group) -> (PriorPlot, BiasPlot) {
-    let fits = cohort.included().filter_map(|m| Some((m.id.as_str(), m.estimate()?)));
-    let everybody = Sample { label: "", fits: fits.collect() };
+    let people = cohort.people();
+    let everybody = sample("", &people);
     let mean = PriorPlot::of_group(group, everybody.fits.iter().map(|&(_, fit)| fit));
     (mean, BiasPlot::of_samples(&[everybody]))
 }
 
-/// The observers at each level of `factor`, ready to plot.
-pub fn samples<'a>(cohort: &'a Cohort, factor: &str) -> Vec<Sample<'a>> {
-    let levels = cohort.divide(factor).into_iter().flat_map(|division| division.levels);
-    levels.map(|(label, fits)| Sample { label, fits }).collect()
+/// The people at each level of `factor`, as directions and as biases.
+pub fn contrast_plots(cohort: &Cohort, factor: &str) -> (ArrowPlot, BiasPlot) {
+    let levels = cohort.divide(factor).map(|division| division.people).unwrap_or_default();
+    let samples = Vec::from_iter(levels.iter().map(|(label, people)| sample(label, people)));
+    (ArrowPlot::of_samples(&samples), BiasPlot::of_samples(&samples))
+}
+
+fn sample<'a>(label: &'a str, people: &'a [Person]) -> Sample<'a> {
+    Sample { label, fits: people.iter().map(Person::labelled).collect() }
 }
 
 /// The biases at each level of a comparison.
 pub fn comparison(cohort: &Cohort, index: usize, contrast: &Contrast) -> Drawn {
     let name = format!("comparison-{}-{}", index + 1, file_stem(&[&contrast.factor]));
-    draw(cohort, &name, BiasPlot::of_samples(&samples(cohort, &contrast.factor)), COLUMN)
+    let (_, biases) = contrast_plots(cohort, &contrast.factor);
+    draw(cohort, &name, biases, COLUMN)
 }
 
 /// The included observers' polar plots, a page at a time, all on one scale.

@@ -16,7 +16,7 @@ pub mod words;
 
 pub use archive::Archive;
 pub use dataset::Dataset;
-pub use figures::{PLOTTED_OBSERVERS, group_plots, member_plot, noted, samples};
+pub use figures::{PLOTTED_OBSERVERS, contrast_plots, group_plots, member_plot, noted};
 pub use json::fit_json;
 pub use methods::methods;
 pub use progress::Progress;

@@ -21,8 +21,6 @@ type Attendance<'a> = BTreeMap<Identity<'a>, Vec<(&'a Member, &'a Fit)>>;
 pub struct Division<'a> {
     /// Whether there are two levels that hold the same people, in the same order.
     pub paired: bool,
-    /// Each value of the factor, with its observers' labels and fits.
-    pub levels: Vec<(&'a str, Vec<(&'a str, &'a Fit)>)>,
     /// Each value of the factor, with each person at it once.
     pub people: Vec<(&'a str, Vec<Person<'a>>)>,
     /// How many included observers are at no level, by reason.
@@ -75,13 +73,10 @@ impl Cohort {
                 *left_out.entry(reason.into()).or_default() += 1;
             }
         }
-        let fits = levels.iter().map(|(&value, level)| {
-            (value, level.values().flatten().map(|&(member, fit)| (&*member.id, fit)).collect())
-        });
         let people = levels
             .iter()
             .map(|(&value, level)| (value, level.values().map(|fits| Person::of(fits)).collect()));
-        Ok(Division { paired, levels: fits.collect(), people: people.collect(), left_out })
+        Ok(Division { paired, people: people.collect(), left_out })
     }
 }
 

@@ -76,7 +76,7 @@ fn repeated_runs(lab: Lab) -> Option<AnyView> {
     }
     people.retain(|_, runs| runs.len() > 1);
     let heading = format!(
-        "{} had different runs of the same session. Until you choose, each run counts as an observer.",
+        "{} had different runs of the same session. Until you choose, the group takes their average.",
         count(people.len() as u64, "identifier")
     );
     let choices = people.values().take(LISTED).map(|runs| {

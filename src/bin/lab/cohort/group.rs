@@ -6,7 +6,7 @@ use lightprior::analysis::cohort::Cohort;
 use lightprior::export::words::{self, UNKNOWABLE, estimate, extent_deg, hundredths, p_value};
 use lightprior::export::{self, noted};
 use lightprior::import::OPPOSITE_ANSWERS;
-use lightprior::plot::{ArrowPlot, BiasPlot, Figure};
+use lightprior::plot::Figure;
 use lightprior::web::figure::Plot;
 use lightprior::web::widgets::Binding;
 
@@ -121,11 +121,11 @@ fn comparison(lab: Lab, factor: &str) -> AnyView {
         Ok(contrast) => {
             let sentences =
                 words::contrast(&contrast).into_iter().map(|text| view! { <li>{text}</li> });
-            let samples = export::samples(&cohort, factor);
+            let (directions, biases) = export::contrast_plots(&cohort, factor);
             view! {
                 <div class="figures">
-                    {plot(lab, "compared-directions", ArrowPlot::of_samples(&samples))}
-                    {plot(lab, "compared-biases", BiasPlot::of_samples(&samples))}
+                    {plot(lab, "compared-directions", directions)}
+                    {plot(lab, "compared-biases", biases)}
                     <ul>{sentences.collect_view()}</ul>
                 </div>
             }
