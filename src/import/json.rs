@@ -4,7 +4,9 @@ use std::mem;
 use csv::StringRecord;
 use serde_json::{Deserializer, Value};
 
-use super::limits::{self, MAX_COLUMNS, MAX_FILE_BYTES, MAX_JSON_BYTES, MAX_JSON_CELLS};
+use super::limits::{
+    self, MAX_COLUMNS, MAX_FILE_BYTES, MAX_JSON_BYTES, MAX_JSON_CELLS, MAX_JSON_MARKS,
+};
 use super::{ImportError, Place, Problem, Table, Visit};
 
 /// Keys under which tools put their list of trials.
@@ -36,6 +38,8 @@ impl Json {
 
     pub fn parse(text: &str) -> Result<Self, Problem> {
         limits::check_bytes(text.len() as u64, MAX_JSON_BYTES, "of JSON")?;
+        let marks = text.bytes().filter(|byte| b",[{".contains(byte)).count();
+        limits::check(marks as u64, MAX_JSON_MARKS, "commas and opening brackets in JSON")?;
         let (mut json, mut objects) = (Self::default(), Vec::new());
         for value in Deserializer::from_str(text).into_iter() {
             json.collect(value.map_err(Problem::unreadable)?, 0, &mut objects);

@@ -8,6 +8,8 @@ const MB: u64 = 1 << 20;
 pub const MAX_FILE_BYTES: u64 = 256 * MB;
 /// The bytes in a JSON file, which takes about ten times its size in memory.
 pub const MAX_JSON_BYTES: u64 = 64 * MB;
+/// The commas and opening brackets in a JSON file. Each value takes memory, however short it is.
+pub const MAX_JSON_MARKS: u64 = 5_000_000;
 /// The objects in a JSON file times its different keys.
 pub const MAX_JSON_CELLS: u64 = 64_000_000;
 /// The bytes that an archive or workbook may unpack to, with everything nested in it.

@@ -74,3 +74,8 @@ fn damaged_and_old_files_say_so() {
     assert!(error(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1").contains("save it as .xlsx"));
     assert!(error("[{\"a\": 1},\n{\"a\": }]").contains("line 2"));
 }
+
+#[test]
+fn json_of_countless_tiny_values_is_refused_before_it_is_parsed() {
+    assert!(error(format!("[{}{{}}]", "{},".repeat(2_500_000))).contains("commas"));
+}

@@ -18,6 +18,10 @@ use super::{in_parallel, png_of_svg};
 /// Lists what an export wrote, so that the next can remove those files and no others. Left in
 /// place, a figure or data file of someone since dropped would pass for part of the new results.
 const MANIFEST: &str = ".lightprior-export-1";
+/// A page of plots takes over 100 MB to draw.
+const DRAWN_AT_ONCE: usize = 3;
+/// A larger cohort leaves room to draw only one, and spends most of its time elsewhere.
+const SMALL_COHORT: usize = 1000;
 
 /// The files of an earlier export that are still in `folder`, as canonical paths.
 pub fn earlier_export(folder: &Path) -> HashSet<PathBuf> {
@@ -47,11 +51,8 @@ pub fn write(
     Ok(())
 }
 
-/// Writes the documents and figures, and draws a few PNGs at a time.
+/// Writes the documents and figures, with a PNG of each figure.
 fn write_files(folder: &Path, cohort: &Cohort) -> anyhow::Result<Vec<String>> {
-    // A page of plots takes over 100 MB to draw, and a large cohort leaves less room for that.
-    let at_once = if cohort.members.len() > 1000 { 2 } else { 3 };
-    let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().min(at_once));
     let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     let write = |file: File| {
         bar.set_message(format!("Writing {}", file.path));
@@ -61,8 +62,14 @@ fn write_files(folder: &Path, cohort: &Cohort) -> anyhow::Result<Vec<String>> {
         }
         Ok(paths)
     };
-    let files = export::files(cohort).par_bridge();
-    let paths: anyhow::Result<Vec<_>> = pool.build()?.install(|| files.map(write).collect());
+    let files = export::files(cohort);
+    let paths: anyhow::Result<Vec<_>> = if cohort.members.len() > SMALL_COHORT {
+        files.map(write).collect()
+    } else {
+        let threads = rayon::current_num_threads().min(DRAWN_AT_ONCE);
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
+        pool.install(|| files.par_bridge().map(write).collect())
+    };
     Ok(paths?.concat())
 }
 
