@@ -1,5 +1,6 @@
 //! Taking in files and folders, by drop or by choice.
 
+use futures::future::try_join_all;
 use js_sys::{Array, Function, Promise, Reflect};
 use leptos::ev;
 use leptos::prelude::*;
@@ -93,10 +94,14 @@ async fn walk(mut entries: Vec<FileSystemEntry>) -> Result<Vec<Input>, String> {
         } else {
             let entry: &FileSystemFileEntry = entry.unchecked_ref();
             let file = called_back(|ok, failed| entry.file_with_callback_and_callback(ok, failed));
-            inputs.push(Input { file: file.await.map_err(|_| &name)?.unchecked_into(), name });
+            // Each file is a round trip to the browser's own process, so all are asked for at once.
+            let file = file.into_future();
+            inputs.push(async move {
+                Ok(Input { file: file.await.map_err(|_| &name)?.unchecked_into(), name })
+            });
         }
     }
-    Ok(inputs)
+    try_join_all(inputs).await
 }
 
 async fn children(folder: &FileSystemDirectoryEntry) -> Result<Vec<FileSystemEntry>, JsValue> {
