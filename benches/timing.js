@@ -14,7 +14,8 @@ import { root, serveSite } from "../tests/browser/support/site.js";
 
 const trials = Number(process.argv[2] ?? 216);
 const read = (/** @type {string} */ path) => readFileSync(join(root, path), "utf8");
-const bundle = (/** @type {string} */ name) => read(`node_modules/${name}/dist/index.browser.min.js`);
+const bundle = (/** @type {string} */ name) =>
+  read(`node_modules/${name}/dist/index.browser.min.js`);
 const css = read("node_modules/jspsych/css/jspsych.css");
 const peer = read("benches/peer/jspsych.html");
 const site = await serveSite({
@@ -56,7 +57,8 @@ function installProbe(selector) {
   };
   requestAnimationFrame(onFrame);
   /** @param {KeyboardEvent} event */
-  const onKey = (event) => probe.shown.length > probe.presses.length && probe.presses.push(event.timeStamp);
+  const onKey = (event) =>
+    probe.shown.length > probe.presses.length && probe.presses.push(event.timeStamp);
   addEventListener("keydown", onKey, true);
 }
 
@@ -81,7 +83,8 @@ async function visit(path, selector, slow = false) {
  * @param {number[]} values
  * @param {number} share
  */
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))];
+const quantile = (values, share) =>
+  values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))];
 
 /**
  * @param {string} path
@@ -119,14 +122,18 @@ async function score(page, recorded) {
   /** @type {Probe} */
   const { shown, hidden, presses, frames } = await page.evaluate("probe");
   await page.context().close();
-  const period = quantile(frames.slice(1).map((at, i) => at - frames[i]), 0.5);
+  const period = quantile(
+    frames.slice(1).map((at, i) => at - frames[i]),
+    0.5,
+  );
   // A block's first blank follows another screen, so the probe does not see it start.
   const inBlock = recorded.map((_, i) => i).filter((i) => i % 36 > 0);
   const blankErrors = inBlock.map((i) => Math.abs(shown[i] - hidden[i - 1] - recorded[i].blank));
   const originErrors = recorded.map(({ rt }, i) => Math.abs(presses[i] - rt - shown[i]));
   // Timestamps are rounded to 0.1 ms.
   const nearest = blankErrors.filter((error) => error <= period / 2 + 0.2).length;
-  const spread = (/** @type {number[]} */ errors) => [0.5, 1].map((q) => quantile(errors, q).toFixed(1)).join(" / ");
+  const spread = (/** @type {number[]} */ errors) =>
+    [0.5, 1].map((q) => quantile(errors, q).toFixed(1)).join(" / ");
   return {
     "blank on nearest frame": `${nearest} of ${inBlock.length}`,
     "blank error, median / worst ms": spread(blankErrors),
@@ -141,7 +148,10 @@ async function ours() {
     await respond(page, 36);
   }
   const file = rows((await download(page, '[data-action="download-trials"]')).bytes);
-  return score(page, file.map((row) => ({ rt: Number(row.rt_ms), blank: Number(row.blank_asked_ms) })));
+  return score(
+    page,
+    file.map((row) => ({ rt: Number(row.rt_ms), blank: Number(row.blank_asked_ms) })),
+  );
 }
 
 async function theirs() {
@@ -149,7 +159,10 @@ async function theirs() {
   await page.waitForSelector("#hello");
   await page.keyboard.press("Space");
   await respond(page, trials);
-  return score(page, /** @type {Recorded[]} */ (await (await page.waitForFunction("window.recorded")).jsonValue()));
+  return score(
+    page,
+    /** @type {Recorded[]} */ (await (await page.waitForFunction("window.recorded")).jsonValue()),
+  );
 }
 
 /** Seconds from the welcome page to the plot, for someone who reads and answers at a stated pace. */
@@ -180,6 +193,8 @@ console.table({
 });
 console.log("Above: milliseconds to the instructions at 1.6 Mbit/s, median of 5.");
 console.table({ lightprior: await ours(), jsPsych: await theirs() });
-console.log(`Welcome page to plot, at 240 words a minute and 1 s an answer: ${await firstVisit()} s`);
+console.log(
+  `Welcome page to plot, at 240 words a minute and 1 s an answer: ${await firstVisit()} s`,
+);
 await browser.close();
 site.close();

@@ -53,7 +53,7 @@ fn the_published_biases_lean_left_and_their_mirror_images_do_not() {
     let left = group(&people(PUBLISHED_BIASES_DEG)).unwrap();
     assert_near(left.bias_deg, 18.2, 0.1);
     assert_near(left.spread_deg, 8.5, 0.1);
-    assert_eq!(left.leftward.unwrap().to_string(), "t(7) = 5.91, p < 0.001");
+    assert_eq!(lightprior::export::words::test(&left.leftward.unwrap()), "t(7) = 5.91, p < 0.001");
     let right = group(&people(PUBLISHED_BIASES_DEG.map(|bias| -bias))).unwrap();
     assert!(right.leftward.unwrap().p_value > 0.999);
 }

@@ -206,7 +206,10 @@ test("limited viewing takes the stimulus away and still waits for the answer", a
   await answer(page, true);
   await play(page);
   const [first] = await savedRows(page);
-  assert(first.viewing_ms >= 99 - 500 / first.refresh_hz && Number(first.rt_ms) > Number(first.viewing_ms));
+  assert(
+    first.viewing_ms >= 99 - 500 / first.refresh_hz &&
+      Number(first.rt_ms) > Number(first.viewing_ms),
+  );
 });
 
 test("at most 100 KB gzipped come before the first trial, all from this site", async (t) => {

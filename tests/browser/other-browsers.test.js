@@ -49,13 +49,16 @@ for (const [name, engine] of Object.entries(engines)) {
       );
     const keep = async (screen) => {
       const folder = process.env.SCREENSHOTS;
-      if (folder) await writeFile(join(folder, `${name}-${screen}.png`), await browser.screenshot());
+      if (folder)
+        await writeFile(join(folder, `${name}-${screen}.png`), await browser.screenshot());
     };
 
     await browser.goto(`${server.url}?participant=p1`);
     const sees = observer({ bias: 25, kappa: 1.2 });
     const seen = await answerFromPixels(browser, sees, 40);
-    await eventually("the next trial", () => browser.run(() => document.body.dataset.screen === "trial"));
+    await eventually("the next trial", () =>
+      browser.run(() => document.body.dataset.screen === "trial"),
+    );
     await keep("trial");
     await browser.reload();
     seen.push(...(await answerFromPixels(browser, sees, 68)));
@@ -70,7 +73,10 @@ for (const [name, engine] of Object.entries(engines)) {
       seen.map(({ angle, position }) => [(10 * Math.round(angle / 10)) % 360, position]),
     );
     assert.match(file[40].interrupted_by, /reload/);
-    assert(file.every((row) => row.rt_ms >= 0 && row.rt_ms < 60_000), "both times are on one clock");
+    assert(
+      file.every((row) => row.rt_ms >= 0 && row.rt_ms < 60_000),
+      "both times are on one clock",
+    );
     const path = join(server.data, "trials.csv");
     await writeFile(path, csv);
     const [native] = JSON.parse(execFileSync(program, ["fit", path, "--json"])).observers;

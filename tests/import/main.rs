@@ -6,6 +6,8 @@ mod archives;
 mod joining;
 mod mutation;
 mod other_tools;
+#[path = "../support/mod.rs"]
+mod support;
 mod variants;
 
 use std::io::{Cursor, Write};

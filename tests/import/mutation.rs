@@ -1,45 +1,11 @@
 //! Damaged files never panic, and their rows still add up.
 
 use lightprior::import::preview;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use crate::support::mutate;
 use crate::*;
-
-const SPLINTERS: [&str; 16] = [
-    ",",
-    ";",
-    "\"",
-    "\n",
-    "\r",
-    "'",
-    "-",
-    ".",
-    "[",
-    "}",
-    "<",
-    "é",
-    "\u{feff}",
-    "1e308",
-    "4294967295",
-    "NA",
-];
-
-fn mutate(original: &[u8], rng: &mut ChaCha8Rng) -> Vec<u8> {
-    let mut bytes = original.to_vec();
-    for _ in 0..rng.random_range(1..4) {
-        let start = rng.random_range(0..=bytes.len());
-        let end = bytes.len().min(start + rng.random_range(0..6));
-        let insert = match rng.random_range(0..8) {
-            0 => vec![rng.random()],
-            1 => bytes[start / 2..start].to_vec(),
-            _ => SPLINTERS.choose(rng).unwrap().as_bytes().to_vec(),
-        };
-        bytes.splice(start..end, insert);
-    }
-    bytes
-}
 
 #[test]
 fn no_damage_panics_or_loses_count() {

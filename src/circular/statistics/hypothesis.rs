@@ -1,5 +1,3 @@
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::distribution::{f_tail, t_tail};
@@ -20,18 +18,6 @@ pub struct Test {
     pub degrees_of_freedom: Vec<f64>,
     /// The chance of a statistic as extreme, if there is no effect.
     pub p_value: f64,
-}
-
-impl fmt::Display for Test {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let freedom: Vec<String> = self.degrees_of_freedom.iter().map(f64::to_string).collect();
-        write!(f, "{}({}) = {:.2}, ", self.name, freedom.join(", "), self.statistic)?;
-        match self.p_value {
-            p if p < 0.001 => write!(f, "p < 0.001"),
-            p if p < 0.1 => write!(f, "p = {p:.3}"),
-            p => write!(f, "p = {p:.2}"),
-        }
-    }
 }
 
 /// Tests whether the mean lies in the half circle anticlockwise of `origin`: a one-sided t-test of

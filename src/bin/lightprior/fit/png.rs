@@ -25,7 +25,13 @@ pub fn png_of_svg(svg: &str) -> anyhow::Result<Vec<u8>> {
     let size = tree.size().to_int_size().scale_by(scale).context("the figure has no size")?;
     let mut pixmap = Pixmap::new(size.width(), size.height()).context("the figure is too large")?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
-    Ok(pixmap.encode_png()?)
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, size.width(), size.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    // A figure has a white ground, so its premultiplied pixels are its plain ones.
+    encoder.write_header()?.write_image_data(pixmap.data())?;
+    Ok(file)
 }
 
 /// The same picture, quicker to draw. `opacity` costs a layer as large as the shape's bounding box,
