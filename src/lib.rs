@@ -7,6 +7,23 @@
 //!
 //! Angles are in degrees, anticlockwise from the observer's right, so 90° is up. Apart from `web`,
 //! nothing here touches a page, a file, a clock or entropy: time and seeds are arguments.
+//!
+//! # Example
+//!
+//! Simulate someone who expects light from 25° left of straight above, and recover that.
+//!
+//! ```
+//! use lightprior::analysis::{Settings, fit};
+//! use lightprior::circular::Angle;
+//! use lightprior::observer::{Observer, Prior};
+//! use rand::SeedableRng;
+//!
+//! let observer = Observer::new(Prior::von_mises(Angle::from_bias(25.0), 0.8));
+//! let answers = observer.tally(36, 1152, &mut rand_chacha::ChaCha8Rng::seed_from_u64(1));
+//! let result = fit(&answers, &Settings::default())?;
+//! assert!((result.bias_deg - 25.0).abs() < 5.0);
+//! # Ok::<(), lightprior::analysis::FitError>(())
+//! ```
 
 pub mod circular;
 pub mod experiment;

@@ -1,6 +1,6 @@
 //! Taking in files and folders, by drop or by choice.
 
-use futures::future::try_join_all;
+use futures::{StreamExt, TryStreamExt, stream};
 use js_sys::{Array, Function, Promise, Reflect};
 use leptos::ev;
 use leptos::prelude::*;
@@ -15,6 +15,9 @@ use crate::tabs::Tab;
 
 /// More than this means that a whole disk was dropped by mistake.
 const MOST_FILES: usize = 50_000;
+/// Each file is a round trip to the browser's own process. One at a time is slow, and all at once
+/// keeps the page from drawing.
+const OPENED_AT_ONCE: usize = 64;
 
 pub fn add_files(lab: Lab, files: Vec<File>) {
     let input = |file: File| {
@@ -92,16 +95,15 @@ async fn walk(mut entries: Vec<FileSystemEntry>) -> Result<Vec<Input>, String> {
             let children = children(entry.unchecked_ref()).await.map_err(|_| name)?;
             entries.extend(children.into_iter().filter(|child| !child.name().starts_with('.')));
         } else {
-            let entry: &FileSystemFileEntry = entry.unchecked_ref();
-            let file = called_back(|ok, failed| entry.file_with_callback_and_callback(ok, failed));
-            // Each file is a round trip to the browser's own process, so all are asked for at once.
-            let file = file.into_future();
-            inputs.push(async move {
-                Ok(Input { file: file.await.map_err(|_| &name)?.unchecked_into(), name })
-            });
+            inputs.push(open(entry.unchecked_into(), name));
         }
     }
-    try_join_all(inputs).await
+    stream::iter(inputs).buffered(OPENED_AT_ONCE).try_collect().await
+}
+
+async fn open(entry: FileSystemFileEntry, name: String) -> Result<Input, String> {
+    let file = called_back(|ok, failed| entry.file_with_callback_and_callback(ok, failed));
+    Ok(Input { file: file.await.map_err(|_| &name)?.unchecked_into(), name })
 }
 
 async fn children(folder: &FileSystemDirectoryEntry) -> Result<Vec<FileSystemEntry>, JsValue> {
