@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { inspect, phone } from "./support/browser.js";
 import { answer, goOn, nextScreen, play, readStimulus } from "./support/participant.js";
 import { root } from "./support/site.js";
+import { storeRun } from "./support/storage.js";
 import { brief, open, prepare, reaches, savedRows, stored } from "./support/study.js";
 
 const answersIn = async (page) =>
@@ -208,7 +209,7 @@ test("the surround on the canvas is the page's own grey", async (t) => {
   assert.deepEqual([corner, behind], [137, "rgb(137, 137, 137)"]);
 });
 
-test("once the first trial is up, a run finishes and is plotted with no network", async (t) => {
+test("once the trials have begun, a run finishes and is plotted with no network", async (t) => {
   const { page, link } = await prepare(t, { ...brief, angles: 36 });
   const loaded = page
     .context()
@@ -247,23 +248,10 @@ test("a failed download or a browser without WebAssembly gets a plain message", 
 
 test("a run stored by release 0.1 goes on to its second session", async (t) => {
   const log = await readFile(join(root, "tests/fixtures/run-log-v1.jsonl"), "utf8");
-  const [header, ...entries] = log.trim().split("\n");
-  const { study, participant, run } = JSON.parse(header);
+  const records = log.trim().split("\n");
+  const { study, participant, run } = JSON.parse(records[0]);
   const { page, site, link } = await prepare(t, JSON.parse(study));
-  await page.goto(`${site.url}icon.svg`);
-  await page.evaluate(
-    ([key, header, run, entries]) =>
-      new Promise((resolve) => {
-        const opening = indexedDB.open("lightprior", 1);
-        opening.onupgradeneeded = () => {
-          opening.result.createObjectStore("runs").add(header, key);
-          const store = opening.result.createObjectStore("entries");
-          for (const [index, entry] of entries.entries()) store.add(entry, [run, index]);
-        };
-        opening.onsuccess = () => resolve(opening.result.close());
-      }),
-    [[`file ${site.url}study.json\nfixture`, participant], header, run, entries],
-  );
+  await storeRun(page, site.url, records);
   await page.goto(link(`participant=${participant}&session=2`));
   await play(page);
   const file = await savedRows(page);

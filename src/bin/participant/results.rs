@@ -1,4 +1,4 @@
-//! The `results` binary, which loads once the first stimulus is up.
+//! The `results` binary, which loads after the first answer.
 //!
 //! Only the trial file and plain numbers cross to it, so it may come from a newer release.
 
@@ -75,7 +75,7 @@ pub async fn load() -> Option<Results> {
 
 /// Has the worker choose the next angles of an adaptive run, while trials go on.
 pub fn ask_for_plan(run: &Run) {
-    // The download must not start before the first stimulus.
+    // The download must not start before the first answer.
     if LOADING.with_borrow(Option::is_none) {
         return;
     }

@@ -89,7 +89,6 @@ impl Stage {
         self.prepare(&trial);
         let onset = self.frame_nearest(blank_from, blank_asked_ms).await?;
         view::name_screen("trial");
-        crate::results::preload();
         if let Some(shape) = scripted {
             dom::sleep(20.0).await;
             let at_ms = dom::window().performance().unwrap_throw().now();

@@ -168,7 +168,10 @@ impl Visit {
                 self.journal.note(Event::Measured(screen));
             }
             match self.stage.present(trial, blank_ms, scripted).await {
-                Ok(answer) => return Event::Answered(answer),
+                Ok(answer) => {
+                    results::preload();
+                    return Event::Answered(answer);
+                }
                 // A window goes on moving for a while after it has entered full screen.
                 Err(Cause::Resize) if first && screen.full_screen => restart = true,
                 Err(cause) => return Event::Interrupted(cause),
