@@ -1,10 +1,11 @@
 //! Taking in files and folders, by drop or by choice.
 
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::future::try_join_all;
 use js_sys::{Array, Function, Promise, Reflect};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use lightprior::web::dom;
 use lightprior::web::lab_protocol::Input;
 use lightprior::web::widgets::{Choose, chooser, files_in};
 use wasm_bindgen::prelude::*;
@@ -17,7 +18,7 @@ use crate::tabs::Tab;
 const MOST_FILES: usize = 50_000;
 /// Each file is a round trip to the browser's own process. One at a time is slow, and all at once
 /// keeps the page from drawing.
-const OPENED_AT_ONCE: usize = 64;
+const OPENED_AT_ONCE: usize = 200;
 
 pub fn add_files(lab: Lab, files: Vec<File>) {
     let input = |file: File| {
@@ -98,7 +99,12 @@ async fn walk(mut entries: Vec<FileSystemEntry>) -> Result<Vec<Input>, String> {
             inputs.push(open(entry.unchecked_into(), name));
         }
     }
-    stream::iter(inputs).buffered(OPENED_AT_ONCE).try_collect().await
+    let (mut waiting, mut opened) = (inputs.into_iter(), Vec::new());
+    while waiting.len() > 0 {
+        opened.extend(try_join_all(waiting.by_ref().take(OPENED_AT_ONCE)).await?);
+        dom::sleep(0.0).await;
+    }
+    Ok(opened)
 }
 
 async fn open(entry: FileSystemFileEntry, name: String) -> Result<Input, String> {
