@@ -33,7 +33,12 @@ function assertRecorded(file, given) {
 }
 
 test("1152 trials read from pixels, with reloads, recover a 25° leftward bias", async (t) => {
-  const { page } = await open(t, { pause_ms: [0, 0] });
+  const { page, link } = await prepare(t, { pause_ms: [0, 0] });
+  // With the schedule's seed fixed too, the sampling error is the same in every run of this test.
+  await page.addInitScript(() => {
+    crypto.getRandomValues = (bytes) => bytes.fill(7);
+  });
+  await page.goto(link());
   const sees = observer({ bias: 25 });
   const given = [];
   for (const trials of [1, 35, 200, 400, 333]) {
