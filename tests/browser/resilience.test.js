@@ -264,7 +264,9 @@ test("a pinched page is not shown a stimulus until it is pinched back", async (t
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1.5 });
   await reaches(page, "paused");
+  const firstPause = await page.locator("#screen h1").elementHandle();
   await page.keyboard.press("Enter");
+  await firstPause.waitForElementState("hidden");
   assert.equal(await nextScreen(page), "paused");
   assert.match(await page.innerText("#screen"), /Pinch it back/);
   await devtools.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1 });
