@@ -14,6 +14,7 @@ use lightprior::observer::{HUMAN_SIGMA, Observer, Population, Prior, simulate_ru
 use lightprior::records::Tally;
 use lightprior::study::Study;
 use rand::RngExt;
+use rayon::prelude::*;
 use support::{cohort, member, run_r, setting};
 
 fn main() {
@@ -152,14 +153,8 @@ fn fit_all(tallies: &[Tally], method: Method) -> Vec<Fit> {
     on_every_core(tallies, |tally| fit(tally, &settings).expect("every fit converges"))
 }
 
-fn on_every_core<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    std::thread::scope(|scope| {
-        let shares = items.chunks(items.len().div_ceil(cores));
-        let threads: Vec<_> =
-            shares.map(|share| scope.spawn(|| Vec::from_iter(share.iter().map(&work)))).collect();
-        threads.into_iter().flat_map(|thread| thread.join().expect("no panic")).collect()
-    })
+fn on_every_core<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Send + Sync) -> Vec<U> {
+    items.par_iter().map(work).collect()
 }
 
 /// The root mean square errors of the odds, in decibels, and of the bias, in degrees.

@@ -157,9 +157,8 @@ impl Visit {
         if !practice && self.journal.run().study().adaptive.is_some() {
             results::ask_for_plan(&self.journal.run());
         }
-        let mut restart = first;
         loop {
-            if restart {
+            if first {
                 inbox::clear();
                 self.stage.blank();
             }
@@ -173,7 +172,7 @@ impl Visit {
                     return Event::Answered(answer);
                 }
                 // A window goes on moving for a while after it has entered full screen.
-                Err(Cause::Resize) if first && screen.full_screen => restart = true,
+                Err(Cause::Resize) if first && screen.full_screen => continue,
                 Err(cause) => return Event::Interrupted(cause),
             }
         }
