@@ -4,9 +4,18 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect, newPage } from "./support/browser.js";
 import { standInForDataPipe } from "./support/datapipe.js";
-import { play, rows } from "./support/participant.js";
+import { nextScreen, play, rows } from "./support/participant.js";
 import { startServer } from "./support/server.js";
-import { brief, browser, delivery, open, prepare, reaches, stored } from "./support/study.js";
+import {
+  brief,
+  browser,
+  delivery,
+  open,
+  prepare,
+  reaches,
+  savedRows,
+  stored,
+} from "./support/study.js";
 
 const url = "https://app.prolific.com/submissions/complete?cc=C1";
 const paid = { ...brief, show_result: false, completion: [{ code: "C1", url }] };
@@ -111,6 +120,25 @@ test("with storage refused, nothing advises coming back or reloading", async (t)
   await page.unroute("**/results_bg.wasm");
   await page.click("text=Try again");
   await page.waitForSelector("[data-verdict]");
+});
+
+test("a result that comes after the trials have gone on is not shown, and primes nobody", async (t) => {
+  const { page, site } = await prepare(t, {});
+  const held = new Promise((resolve) => page.route("**/results_bg.wasm", resolve));
+  await page.goto(`${site.url}?try=full`);
+  await play(page, { trials: 1 });
+  await page.keyboard.press("Escape");
+  await page.click('[data-action="stop"]');
+  await page.click('[data-action="partial-result"]');
+  const holder = await page.waitForSelector(".result");
+  await page.click('[data-action="continue"]');
+  await reaches(page, "trial");
+  await (await held).continue();
+  await page.waitForFunction((result) => result.querySelector("[data-verdict]"), holder);
+  assert.equal(await nextScreen(page), "trial");
+  await play(page, { trials: 1 });
+  await page.keyboard.press("Escape");
+  assert.equal((await savedRows(page))[1].primed, "0");
 });
 
 test("a browser that is too old is turned away before consent", async (t) => {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { download, inspect, newPage, phone } from "./support/browser.js";
+import { download, inspect, lastingProfile, newPage, phone } from "./support/browser.js";
 import { nextScreen, play, rows } from "./support/participant.js";
 import { startServer } from "./support/server.js";
 import { root } from "./support/site.js";
@@ -83,6 +83,53 @@ test("a tablet tests new people with no server, keeps them apart, and sends late
     () => dispatchEvent(new Event("online")) && !document.body.textContent.includes("Not all sent"),
   );
   assert.equal((await server.exported()).flatMap(rows).length, 16);
+});
+
+test("someone who leaves before answering is handed back, and leaves no consent behind", async (t) => {
+  const asking = { ...study, consent: "Form", questions: ["age"], show_result: false };
+  const { page, link } = await prepare(t, asking, phone);
+  await page.goto(link(""));
+  for (const [age, screen] of [
+    ["71", "instructions"],
+    ["45", "paused"],
+    ["23", "finished"],
+  ]) {
+    await start(page, "P1");
+    await page.click("text=I agree");
+    await page.fill('[name="age"]', age);
+    if (screen === "paused") {
+      await play(page, { touch: true, trials: 0 });
+      await page.tap('[data-action="pause"]');
+    }
+    await play(page, { touch: true, until: [screen] });
+    await inspect(page, `hand-back-${screen}`);
+    await page.click('[data-action="next-participant"]');
+  }
+  await openList(page);
+  const files = unzip((await download(page, '[data-action="download-runs"]')).bytes);
+  const ages = Object.values(files).flatMap((file) => rows(file).map((row) => row.age));
+  assert.deepEqual(ages, Array(8).fill("23"));
+});
+
+test("after the browser has restarted with no network, a run goes on", async (t) => {
+  const server = await startServer({ study });
+  t.after(server.close);
+  const restart = await lastingProfile(t);
+  const before = await restart();
+  await before.goto(server.url);
+  await before.waitForSelector('[data-offline="ready"]');
+  await start(before, "P1");
+  await begun(before);
+  await play(before, { trials: 3 });
+  await server.kill();
+
+  const page = await restart();
+  await page.goto(server.url);
+  page.once("dialog", (same) => same.accept());
+  await start(page, "P1");
+  await begun(page);
+  assert.equal((await play(page)).length, 5);
+  await page.waitForSelector("[data-verdict]");
 });
 
 test("a new release replaces the offline copy only when all of it has come", async (t) => {

@@ -22,6 +22,10 @@ test("a run that the released page stored on an anonymous link opens whole and f
   const { page, site, link } = await prepare(t, study);
   const stores = JSON.parse(text.replaceAll(/http:[^"]*?folder\//g, site.url));
   await storeRecords(page, site.url, stores);
+  // That release overlooked a name in lower case.
+  await page.goto(`${stores.address}&prolific_pid=abc`);
+  await page.click('[data-action="resume"]');
+  await reaches(page, "instructions");
   await page.goto(stores.address);
   assert.equal((await play(page, { until: ["results"] })).length, 11);
   const file = await savedRows(page);
@@ -93,6 +97,38 @@ test("the next person at a bare link consents, is not primed, and reaches nobody
   assert.deepEqual(distinct(all, "primed"), ["0"]);
   await page.tap('[data-action="next-participant"]');
   await reaches(page, "consent");
+});
+
+test("a hand-over sends what the last person could not", async (t) => {
+  const server = await startServer({ study: { ...brief, show_result: false } });
+  t.after(server.close);
+  const page = await newPage(t, browser);
+  let down = true;
+  await page.route("**/api/runs/*", (route) => (down ? route.abort() : route.continue()));
+  await page.goto(server.url);
+  await play(page);
+  const last = page.waitForResponse((r) => r.request().postData()?.includes('"finished":true'));
+  page.once("framenavigated", () => {
+    down = false;
+  });
+  await page.click('[data-action="next-participant"]');
+  await last;
+  await reaches(page, "consent");
+  assert.equal((await server.exported()).flatMap(rows).length, 8);
+});
+
+test("a hand-over asks first while nobody has the file", async (t) => {
+  const { page, link } = await prepare(t, { ...brief, show_result: false });
+  const asked = [];
+  page.on("dialog", (dialog) => asked.push(dialog.message()) && dialog.dismiss());
+  await page.goto(link(""));
+  await play(page);
+  await page.click('[data-action="next-participant"]');
+  assert.equal((await savedRows(page)).length, 8);
+  await page.click('[data-action="next-participant"]');
+  await reaches(page, "instructions");
+  assert.equal(asked.length, 1);
+  assert.match(asked[0], /no copy of these answers/);
 });
 
 test("the full experiment, pressed again, offers to carry on", async (t) => {

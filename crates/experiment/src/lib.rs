@@ -57,6 +57,6 @@ pub use study::{
 pub use table::{Cell, TableWriter, unguarded};
 pub use trial::{Position, Presentation, Shape, Trial, TrialKind};
 pub use visit::{
-    Assignment, Courier, Ending, Identity, Invitation, LinkError, Outlook, Page, Parameters, Reply,
-    Request, Shipment, Status, TRIES, anonymous_name, casual_scope, latest_answer, names_nobody,
+    Admission, Assignment, Courier, Ending, Identity, Invitation, LinkError, Outlook, Page,
+    Parameters, Reply, Request, Shipment, Status, TRIES, casual_scope, latest_answer, names_nobody,
 };

@@ -4,14 +4,14 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use experiment::json::decimal;
-use experiment::{Assignment, Courier, Invitation, Run, Status, trial_file};
+use experiment::{Admission, Assignment, Courier, Invitation, Run, Status, trial_file};
 use js_sys::{Date, Promise};
 use wasm_bindgen::prelude::*;
 use web::dom;
 use web_sys::{Element, HtmlInputElement};
 
 use crate::inbox::{self, Signal};
-use crate::store::Store;
+use crate::store::{Key, Store};
 use crate::view::{self, CONTINUE, View};
 use crate::{courier, earlier, journal, results};
 
@@ -50,7 +50,7 @@ pub async fn assign(view: &View, invitation: &Invitation, store: Option<&Store>)
 
 impl Desk<'_> {
     async fn runs(&self) -> Vec<Run> {
-        journal::load_all(self.store, &self.invitation.scope, |_| true).await
+        journal::load_all(self.store, &self.invitation.scope, &|_| true).await
     }
 
     /// Who is next, or nothing if the experimenter asks for the list.
@@ -93,21 +93,26 @@ impl Desk<'_> {
     /// The assignment, unless it is a mistake or the experimenter thinks again.
     async fn check(&self, typed: Assignment) -> Result<Option<Assignment>, String> {
         let (text, runs) = (&self.view.text, self.runs().await);
-        let (assignment, earlier) =
-            Assignment::at_desk(typed, &runs).ok_or(text.get("desk.invalid"))?;
-        let Some(run) = earlier.filter(|run| !run.answers().is_empty()) else {
-            return Ok(Some(assignment));
+        let about = |key, run: &Run| {
+            let progress = earlier::describe(self.view, run);
+            text.fill(key, &[("participant", &run.header().participant), ("progress", &progress)])
         };
-        let mut invitation = self.invitation.clone();
-        invitation.assign(&assignment);
-        let progress = earlier::describe(self.view, run);
-        let values = [("participant", &*assignment.participant), ("progress", &progress)];
-        if !invitation.has_trials_for(run) {
-            return Err(text.fill("desk.finished", &values));
+        match self.invitation.admit(typed, &runs) {
+            Admission::Start(assignment, unused) => {
+                if let Some((store, run)) = self.store.zip(unused) {
+                    let key = Key::new(&self.invitation.scope, &assignment.participant);
+                    let deleted = store.delete(&key, &run.header().run).await;
+                    deleted.map_err(|_| text.get("desk.storage_failed"))?;
+                }
+                Ok(Some(assignment))
+            }
+            Admission::Resume(assignment, run) => {
+                Ok(dom::confirm(&about("desk.same", run)).then_some(assignment))
+            }
+            Admission::Invalid => Err(text.get("desk.invalid").into()),
+            Admission::Finished(run) => Err(about("desk.finished", run)),
+            Admission::Refused(error) => Err(error.to_string()),
         }
-        invitation.opening(run).map_err(|error| error.to_string())?;
-        let same = dom::window().confirm_with_message(&text.fill("desk.same", &values));
-        Ok(same.unwrap_or(false).then_some(assignment))
     }
 
     /// Keeps a curious participant from the list. It asks for nothing that could be forgotten.

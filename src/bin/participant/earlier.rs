@@ -2,8 +2,7 @@
 
 use experiment::json::decimal;
 use experiment::{
-    Assignment, Identity, Invitation, Run, Step, TRIES, anonymous_name, casual_scope,
-    latest_answer, names_nobody,
+    Assignment, Identity, Invitation, Run, Step, TRIES, casual_scope, latest_answer, names_nobody,
 };
 use web::dom;
 use web_sys::Element;
@@ -17,7 +16,7 @@ pub async fn welcome(page: &Element, store: Option<&Store>) {
     view::find("main").prepend_with_node_1(page).ok();
     let (view, list) = (View::default(), view::find("#earlier"));
     for (name, preset) in TRIES {
-        let runs = journal::load_all(store, &casual_scope(preset), names_nobody).await;
+        let runs = journal::load_all(store, &casual_scope(preset), &names_nobody).await;
         for run in runs.iter().filter(|run| !run.answers().is_empty()) {
             let item = dom::append(&list, "li", "", "");
             let label = dom::append(&item, "span", "", "");
@@ -34,26 +33,22 @@ pub async fn welcome(page: &Element, store: Option<&Store>) {
 
 /// Finds out who is there.
 pub async fn identify(view: &View, invitation: &Invitation, store: Option<&Store>) -> Assignment {
-    let runs = journal::load_all(store, &invitation.scope, names_nobody).await;
+    let wanted = |name: &str| names_nobody(name) || invitation.participant.as_deref() == Some(name);
+    let runs = journal::load_all(store, &invitation.scope, &wanted).await;
     match invitation.identify(&runs) {
         Identity::Known(run) => Assignment::to(&run.header().participant),
         Identity::Perhaps(run) if is_theirs(view, run).await => {
             Assignment::to(&run.header().participant)
         }
-        _ => newcomer(),
+        _ => invitation.newcomer(dom::random_bytes()),
     }
 }
 
 /// Sends whatever the people before `participant` could not.
 pub async fn forward_others(invitation: &Invitation, store: Option<&Store>, participant: &str) {
-    let runs = journal::load_all(store, &invitation.scope, names_nobody).await;
+    let runs = journal::load_all(store, &invitation.scope, &names_nobody).await;
     let others = runs.iter().filter(|run| run.header().participant != participant);
     courier::forward(invitation, store, others, Default::default());
-}
-
-/// Someone without a name, who has not been here before.
-pub fn newcomer() -> Assignment {
-    Assignment::to(&anonymous_name(dom::random_bytes()))
 }
 
 async fn is_theirs(view: &View, run: &Run) -> bool {

@@ -9,10 +9,10 @@ use web::{dom, primed};
 use web_sys::Element;
 
 use crate::inbox::{self, Signal};
-use crate::receipt::{HAND_OVER, SAVED};
+use crate::receipt::SAVED;
 use crate::results::{self, DRAW};
 use crate::view::{self, CONTINUE};
-use crate::visit::{DOWNLOAD, Exit, Visit};
+use crate::visit::{DOWNLOAD, Exit, HAND_OVER, Visit};
 use crate::{address, jatos};
 
 const NEXT_SESSION: &str = "next-session";
@@ -51,13 +51,13 @@ impl Visit {
                 (DELETE, ..) if self.may_delete(status) && self.journal.delete().await => {
                     return Err(Exit::Deleted);
                 }
-                (HAND_OVER, ..)
-                    if !self.would_strand(status, has_file) || self.may_delete(status) =>
-                {
-                    self.hand_over();
-                }
+                (HAND_OVER, ..) if has_file || self.may_hand_over() => self.hand_over(),
                 (CONTINUE, Some(url), _) => self.leave(url, true).await,
-                (CONTINUE | NEXT_SESSION, _, Some(event)) => return Ok(event.clone()),
+                (CONTINUE | NEXT_SESSION, _, Some(event)) => {
+                    // Trials only hide this screen, and a result that is still to come would show it.
+                    view::find("#screen .result").remove();
+                    return Ok(event.clone());
+                }
                 _ => {}
             }
         }
@@ -163,13 +163,6 @@ impl Visit {
         });
     }
 
-    /// Whether handing the browser to the next person would leave answers out of anybody's reach.
-    fn would_strand(&self, status: Status, has_file: bool) -> bool {
-        let link = &self.invitation;
-        let unsaved = status == Status::ByHand && !has_file && !link.study.in_person;
-        self.journal.is_failing() || unsaved && link.has_only_copy(&self.journal.run(), status)
-    }
-
     fn may_delete(&self, status: Status) -> bool {
         let only_copy = self.invitation.has_only_copy(&self.journal.run(), status);
         let key = match status {
@@ -177,6 +170,6 @@ impl Visit {
             _ if only_copy => "delete.undelivered",
             _ => "delete.confirm",
         };
-        dom::window().confirm_with_message(self.view.text.get(key)).unwrap_or(false)
+        dom::confirm(self.view.text.get(key))
     }
 }

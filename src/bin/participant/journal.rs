@@ -127,7 +127,11 @@ impl Journal {
 
 /// The runs in `scope` whose identifier is `wanted`. One that cannot be read is left out, and its
 /// own link says why.
-pub async fn load_all(store: Option<&Store>, scope: &str, wanted: fn(&str) -> bool) -> Vec<Run> {
+pub async fn load_all(
+    store: Option<&Store>,
+    scope: &str,
+    wanted: &dyn Fn(&str) -> bool,
+) -> Vec<Run> {
     let mut runs = Vec::new();
     let Some(store) = store else { return runs };
     for header in store.headers(scope).await.unwrap_or_default() {

@@ -4,13 +4,11 @@ use experiment::{Ending, Status, trial_file};
 use web::dom;
 use web_sys::Element;
 
-use crate::visit::Visit;
-use crate::{address, earlier, jatos, view};
+use crate::visit::{HAND_OVER, Visit};
+use crate::{address, jatos, view};
 
 /// The `data-action` with which a participant says that they hold the trial file.
 pub const SAVED: &str = "saved";
-/// The `data-action` that gives the page to the next person.
-pub const HAND_OVER: &str = "next-participant";
 
 impl Visit {
     pub fn draw_receipt(&self, panel: &Element, ending: &Ending, status: Status, has_file: bool) {
@@ -79,10 +77,5 @@ impl Visit {
         {
             self.view.button(parent, "link", HAND_OVER, "someone_else");
         }
-    }
-
-    pub fn hand_over(&self) {
-        let newcomer = (!self.invitation.study.in_person).then(earlier::newcomer);
-        address::hand_over(newcomer.as_ref());
     }
 }

@@ -101,7 +101,7 @@ pub async fn load() -> Option<Results> {
     }
 }
 
-/// Fills the screen's `.result` with that of `trials`, and says whether it could.
+/// Fills the screen's `.result` with that of `trials`, and says whether it has been seen.
 pub async fn draw(view: &View, trials: &str, study: &str, [class, secret]: [&str; 2]) -> bool {
     let holder = view::find("#screen .result");
     holder.set_text_content(None);
@@ -118,7 +118,7 @@ pub async fn draw(view: &View, trials: &str, study: &str, [class, secret]: [&str
     if holder.is_connected() {
         view::name_screen("results");
     }
-    shown
+    shown && holder.is_connected()
 }
 
 /// A session's answers in one part, as plain numbers.

@@ -6,7 +6,7 @@ use web::dom;
 use web_sys::Element;
 
 use crate::view::{self, CONTINUE};
-use crate::visit::{DOWNLOAD, Exit, Visit};
+use crate::visit::{DOWNLOAD, Exit, HAND_OVER, Visit};
 use crate::{results, stage};
 
 /// A longer response time is a pause, and says nothing of a person's pace.
@@ -51,7 +51,7 @@ impl Visit {
             view.say(&main, "instructions.class", &[]);
         }
         view.say(&main, "instructions.layout", &[]).set_class_name("quiet keyboard");
-        view.proceed(&main);
+        self.offer_desk(&view.proceed(&main));
         self.choice().await?;
         Ok(Event::Continued)
     }
@@ -64,7 +64,7 @@ impl Visit {
         let [place, parts] = [place, parts].map(|count| decimal(count.into()));
         let main = self.view.screen("part", title, &[("part", &place), ("parts", &parts)]);
         self.explain_task(&main);
-        self.view.proceed(&main);
+        self.offer_desk(&self.view.proceed(&main));
         self.choice().await?;
         Ok(Event::Continued)
     }
@@ -113,7 +113,16 @@ impl Visit {
             view.button(&actions, "", "stop", "stop");
             view.button(&actions, "link", DOWNLOAD, "download.trials");
         }
+        self.offer_desk(&actions);
         Ok(if self.choice().await? == CONTINUE { Event::Continued } else { Event::Stopped })
+    }
+
+    /// In person, the way back to the experimenter from a session that has no answers. One that
+    /// has is stopped first, which sends them.
+    fn offer_desk(&self, actions: &Element) {
+        if self.invitation.study.in_person && self.journal.run().session_answers().is_empty() {
+            self.view.button(actions, "link", HAND_OVER, "desk.next");
+        }
     }
 
     fn progress(&self, parent: &Element) {

@@ -13,10 +13,12 @@ use crate::journal::{Elsewhere, Journal};
 use crate::stage::Stage;
 use crate::store::Store;
 use crate::view::{self, CONTINUE, View};
-use crate::{results, roll};
+use crate::{address, results, roll};
 
 /// The `data-action` that saves the trial file, on any screen.
 pub const DOWNLOAD: &str = "download-trials";
+/// The `data-action` that gives the page to the next person.
+pub const HAND_OVER: &str = "next-participant";
 /// How long a simulated participant looks at a screen.
 const SIMULATED_READING_MS: f64 = 600.0;
 
@@ -224,17 +226,33 @@ impl Visit {
         Ok(signal)
     }
 
-    /// Waits until the participant chooses something other than the download.
+    /// Waits until the participant chooses something other than the download or a hand-over.
     pub async fn choice(&self) -> Result<String, Elsewhere> {
         if self.invitation.simulated {
             dom::sleep(SIMULATED_READING_MS).await;
             return Ok(CONTINUE.into());
         }
         loop {
-            match self.next_signal().await? {
-                Signal::Action(action) if action != DOWNLOAD => return Ok(action),
-                _ => {}
+            let Signal::Action(action) = self.next_signal().await? else { continue };
+            match action.as_str() {
+                HAND_OVER if self.may_hand_over() => self.hand_over(),
+                HAND_OVER | DOWNLOAD => {}
+                _ => return Ok(action),
             }
         }
+    }
+
+    /// Asks first, if answers would be lost.
+    pub fn may_hand_over(&self) -> bool {
+        let (status, is_stored) = (self.courier.status(), !self.journal.is_failing());
+        let strands = self.invitation.would_strand(&self.journal.run(), status, is_stored);
+        !strands || dom::confirm(self.view.text.get("someone_else.confirm"))
+    }
+
+    /// Loads the page afresh, for a newcomer or for the experimenter to name one.
+    pub fn hand_over(&self) {
+        let link = &self.invitation;
+        let newcomer = (!link.study.in_person).then(|| link.newcomer(dom::random_bytes()));
+        address::hand_over(newcomer.as_ref());
     }
 }

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
@@ -23,12 +24,37 @@ export function findProgram(...names) {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
-/** @param {string[]} [args] more command-line flags */
-export function launch(args = []) {
+/** @param {string[]} args more command-line flags */
+function launchOptions(args) {
   const executablePath =
     process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
   assert(executablePath, "Chromium is not on the PATH, and CHROMIUM does not name it");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...args] });
+  return { executablePath, args: ["--disable-gpu", "--disable-quic", ...args] };
+}
+
+/** @param {string[]} [args] more command-line flags */
+export function launch(args = []) {
+  return chromium.launch(launchOptions(args));
+}
+
+/**
+ * A profile on disk. The function that this gives quits its browser, starts another, and opens a page.
+ *
+ * @param {import("node:test").TestContext} test
+ */
+export async function lastingProfile(test) {
+  const folder = await mkdtemp(join(tmpdir(), "lightprior-profile-"));
+  /** @type {import("playwright-core").BrowserContext | undefined} */
+  let running;
+  test.after(async () => {
+    await running?.close();
+    await rm(folder, { recursive: true });
+  });
+  return async () => {
+    await running?.close();
+    running = await chromium.launchPersistentContext(folder, launchOptions([]));
+    return running.newPage();
+  };
 }
 
 /**

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use maud::{Markup, PreEscaped, html};
 
-use super::{Direction, MAX_BYTES, Route, Study, StudyError};
+use super::{Direction, Layout, MAX_BYTES, Route, Study, StudyError};
 
 /// The link parameter that carries a whole study: `index.html#design=…`.
 pub const DESIGN_PARAMETER: &str = "design";
@@ -79,10 +79,18 @@ fn opening(study: &Study) -> Markup {
     } else if study.asks_consent() {
         ("consent.title", study.consent.as_deref().unwrap_or(text.get("consent.body")))
     } else {
-        ("instructions.title", text.get("instructions.task"))
+        ("instructions.title", task(study).map_or("", |key| text.get(key)))
     };
     let direction = if study.direction == Direction::Rtl { "rtl" } else { "ltr" };
     html! { div #opening lang=(study.language) dir=(direction) { h1 { (text.get(title)) } p { (body) } } }
+}
+
+/// The text that says what the trials show, if that is the same whichever part comes first.
+fn task(study: &Study) -> Option<&'static str> {
+    let (first, others) = study.design().parts().split_first()?;
+    let layout = first.stimulus.layout;
+    let key = if layout == Layout::One { "instructions.task_one" } else { "instructions.task" };
+    others.iter().all(|part| part.stimulus.layout == layout).then_some(key)
 }
 
 /// The participant's page, saying which database its trials go to. A browser keeps runs for

@@ -31,7 +31,7 @@ impl Order {
     /// often. With an odd number of parts that takes the square and its mirror image.
     pub(super) fn arrange(self, parts: Vec<usize>, row: usize) -> Vec<usize> {
         let count = parts.len();
-        if self != Self::Counterbalanced {
+        if self != Self::Counterbalanced || count < 2 {
             return parts;
         }
         let mirrored = row % self.rows(count) >= count;

@@ -34,7 +34,8 @@ impl Invitation {
     }
 
     /// What takes `run` to this link's session, unless it is there or the session is not open yet.
-    /// Log it once for each page load, after [`opening`](Self::opening) and any consent.
+    /// Log it once for each page load, after [`opening`](Self::opening), as soon as the run
+    /// [may enter](Run::may_enter).
     pub fn entry(&self, run: &Run, now_ms: f64) -> Option<Event> {
         let session = self.session_in(run);
         let link = self.link_for(run, session);
@@ -50,8 +51,32 @@ impl Invitation {
         self.session.or_else(half_done).unwrap_or(run.session().max(1))
     }
 
-    /// A session that is half done can change neither its condition nor its order.
+    /// Whether what is left of `session` can be done in this link's condition and order.
     pub(super) fn check(&self, run: &Run, session: u32) -> Result<(), LinkError> {
+        // A session that the run has yet to gain follows today's study, as the link does.
+        if session > run.sessions() || run.has_completed(session) {
+            return Ok(());
+        }
+        self.check_design(run.study_of(session))?;
+        self.check_begun(run, session)
+    }
+
+    /// The link suits today's study, but a run keeps the one that it began with.
+    fn check_design(&self, kept: &Study) -> Result<(), LinkError> {
+        let orders = || (1..=kept.design().orders()).map(|number| number.to_string());
+        match (&self.condition, self.order()) {
+            (Some(named), _) if !kept.conditions.contains(named) => {
+                Err(LinkError::AddedSince("condition", named.clone()))
+            }
+            (_, Some(named)) if orders().all(|known| known != named) => {
+                Err(LinkError::AddedSince(SessionLink::ORDER, named.into()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A session that is half done can change neither its condition nor its order.
+    fn check_begun(&self, run: &Run, session: u32) -> Result<(), LinkError> {
         let Some(first) = run.link_of(session).filter(|_| is_half_done(run, session)) else {
             return Ok(());
         };

@@ -68,7 +68,7 @@ pub struct Courier {
     route: Route,
     /// Whether to send nothing, and show what the real study would after a receipt.
     rehearsal: bool,
-    /// The experiment or the database that the page was told of.
+    /// The experiment or the database that the page was last told of.
     destination: Option<String>,
     under_way: Option<Parcel>,
     /// The parcels that it has delivered.
@@ -134,10 +134,14 @@ impl Courier {
     /// Whether a page that somebody else opened has anything to send for `run`. JATOS would file
     /// it as that other person's.
     pub fn can_forward(&self, run: &Run) -> bool {
+        self.route != Route::Jatos && self.owes(run)
+    }
+
+    /// Whether a parcel is due, or will be once `run` has been [readdressed](Self::readdress).
+    fn owes(&self, run: &Run) -> bool {
         let outbox = run.outbox();
         let moved = !run.answers().is_empty() && self.readdress(run).is_some();
-        let owed = outbox.due(self.route).is_some() || moved && !outbox.is_withdrawn();
-        self.route != Route::Jatos && owed
+        outbox.due(self.route).is_some() || moved && !outbox.is_withdrawn()
     }
 
     /// How delivery stands.
@@ -150,7 +154,7 @@ impl Courier {
             _ if outbox.is_withdrawn() => Status::Withdrawn,
             Route::Download => Status::ByHand,
             _ if self.rehearsal => Status::Arrived,
-            route if whole && outbox.due(route).is_none() => Status::Arrived,
+            _ if whole && !self.owes(run) => Status::Arrived,
             _ if overdue || self.failures >= FAILURES => Status::Down,
             _ => Status::Sending,
         }
@@ -169,6 +173,9 @@ impl Courier {
     pub fn settle(&mut self, run: &Run, reply: Option<Reply>) -> Option<Event> {
         let parcel = self.under_way.take()?;
         let event = reply.and_then(|reply| self.meaning(run, parcel.number, reply));
+        if let Some(Event::Addressed(destination)) = &event {
+            self.destination = Some(destination.clone());
+        }
         match event {
             Some(_) => {
                 (self.failures, self.waiting_since_ms) = (0, None);

@@ -56,7 +56,11 @@ impl Invitation {
             Step::Begin { session, .. } if self.session == Some(run.session()) => {
                 if run.answers_in(session).is_empty() { Outlook::OwnLink } else { Outlook::Passed }
             }
-            Step::Begin { session, .. } if self.check(run, session).is_err() => Outlook::OwnLink,
+            Step::Begin { session, .. }
+                if self.check(run, self.session.unwrap_or(session)).is_err() =>
+            {
+                Outlook::OwnLink
+            }
             Step::Begin { session, .. } => {
                 let next = self.session.unwrap_or(session);
                 let opens_at_ms = run.opens_at_ms(next);
@@ -97,6 +101,13 @@ impl Invitation {
             Status::Arrived => run.outbox().is_queued(),
             Status::Withdrawn => false,
         }
+    }
+
+    /// Whether giving the page to the next person could put the only copy out of reach. A run that
+    /// `is_stored` is still sent from the next person's page, or listed for the experimenter.
+    pub fn would_strand(&self, run: &Run, status: Status, is_stored: bool) -> bool {
+        let in_reach = is_stored && (status != Status::ByHand || self.study.in_person);
+        !in_reach && !run.answers().is_empty() && self.has_only_copy(run, status)
     }
 }
 

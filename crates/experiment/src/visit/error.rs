@@ -24,6 +24,9 @@ pub enum LinkError {
     /// It names a session, condition or order that the study does not have.
     #[error("this study has no {0} {1}")]
     Unknown(&'static str, String),
+    /// It names a condition or an order that the study gained after this person's run began.
+    #[error("this participant began before the study had {0}={1}, and keeps the earlier design")]
+    AddedSince(&'static str, String),
     /// It names another condition or order than the one that its session is half done in.
     #[error("session {0} began with {1}={2}, and can only go on with that")]
     Contradiction(u32, &'static str, String),

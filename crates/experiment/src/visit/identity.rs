@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::error::LinkError;
 use super::invitation::Invitation;
-use super::parameters::names_nobody;
+use super::parameters::{ANONYMOUS_LETTERS, anonymous_name, names_nobody};
 use crate::run::Run;
 use crate::step::Answered;
 use crate::study::is_label;
@@ -17,6 +18,21 @@ pub enum Identity<'a> {
     Perhaps(&'a Run),
     /// A new one.
     New,
+}
+
+/// What follows from the identifier that an experimenter typed.
+#[derive(Debug)]
+pub enum Admission<'a> {
+    /// It could not tell people apart.
+    Invalid,
+    /// Start a run, in place of this one without answers. Its consent may be somebody else's.
+    Start(Assignment, Option<&'a Run>),
+    /// Go on with this run, if the experimenter says that it is the same person.
+    Resume(Assignment, &'a Run),
+    /// This run has nothing left to do in the chosen session.
+    Finished(&'a Run),
+    /// The chosen condition does not suit the person's run.
+    Refused(LinkError),
 }
 
 /// Whom a tab has been given to. It outlasts a reload, and is never in the address.
@@ -35,29 +51,48 @@ impl Assignment {
     pub fn to(participant: &str) -> Self {
         Self { participant: participant.into(), ..Self::default() }
     }
-
-    /// What an experimenter `typed`, with the run that this person already has among `runs`.
-    /// `p07` is `P07`, and the session is their first unfinished one unless it was chosen.
-    /// There is none if the identifier could not tell people apart.
-    pub fn at_desk(typed: Self, runs: &[Run]) -> Option<(Self, Option<&Run>)> {
-        let name = typed.participant.trim_ascii();
-        let earlier = runs.iter().find(|run| run.header().participant.eq_ignore_ascii_case(name));
-        let participant = earlier.map_or(name, |run| &run.header().participant);
-        let unfinished = earlier.map_or(1, |run| {
-            // Sessions before this device's first were done on another.
-            let first = run.answers().first().map_or(1, |row| row.session);
-            (first..=run.sessions()).find(|&n| !run.has_completed(n)).unwrap_or(run.sessions() + 1)
-        });
-        let session = typed.session.or(Some(unfinished));
-        let usable = earlier.is_some() || is_label(name) && !names_nobody(name);
-        usable.then(|| (Self { participant: participant.into(), session, ..typed }, earlier))
-    }
 }
 
 impl Invitation {
-    /// Whom the link names. In person, that is only a suggestion to the experimenter.
+    /// Whom the link names beyond doubt. In person, a name is only a suggestion to the
+    /// experimenter. Beside an anonymous identifier, it may be one that release 0.1.0 overlooked.
     pub fn named(&self) -> Option<Assignment> {
-        self.participant.as_deref().filter(|_| !self.study.in_person).map(Assignment::to)
+        let certain = !self.study.in_person && self.anonymous.is_none();
+        self.participant.as_deref().filter(|_| certain).map(Assignment::to)
+    }
+
+    /// Someone who has no run here: whom the link names, or else nobody in particular.
+    pub fn newcomer(&self, random: [u8; ANONYMOUS_LETTERS]) -> Assignment {
+        Assignment::to(&self.participant.clone().unwrap_or_else(|| anonymous_name(random)))
+    }
+
+    /// Looks for the person whom an experimenter `typed` among the device's `runs`. `p07` is `P07`,
+    /// and the session is their first unfinished one unless it was chosen.
+    pub fn admit<'a>(&self, typed: Assignment, runs: &'a [Run]) -> Admission<'a> {
+        let name = typed.participant.trim_ascii();
+        let namesakes =
+            || runs.iter().filter(|run| run.header().participant.eq_ignore_ascii_case(name));
+        let Some(run) = namesakes().find(|run| !run.answers().is_empty()) else {
+            if !is_label(name) || names_nobody(name) {
+                return Admission::Invalid;
+            }
+            let unused = namesakes().find(|run| run.header().participant == name);
+            let session = typed.session.or(Some(1));
+            return Admission::Start(
+                Assignment { participant: name.into(), session, ..typed },
+                unused,
+            );
+        };
+        let session = typed.session.or(Some(first_unfinished(run)));
+        let assignment =
+            Assignment { participant: run.header().participant.clone(), session, ..typed };
+        let mut link = self.clone();
+        link.assign(&assignment);
+        match link.opening(run) {
+            _ if !link.has_trials_for(run) => Admission::Finished(run),
+            Ok(_) => Admission::Resume(assignment, run),
+            Err(error) => Admission::Refused(error),
+        }
     }
 
     /// Takes on the session and the condition of `assignment`.
@@ -69,11 +104,17 @@ impl Invitation {
     /// Chooses among this browser's `runs` of the study. Only the latest unfinished one is ever
     /// offered, so the next person at the computer reaches nobody's result.
     pub fn identify<'a>(&self, runs: &'a [Run]) -> Identity<'a> {
-        let unnamed = runs.iter().filter(|run| names_nobody(&run.header().participant));
-        let linked = |run: &&Run| self.anonymous.as_ref() == Some(&run.header().participant);
-        if let Some(run) = unnamed.clone().find(linked) {
+        let is_of =
+            |name: &Option<String>, run: &Run| name.as_ref() == Some(&run.header().participant);
+        let own = if self.participant.is_some() { &self.participant } else { &self.anonymous };
+        if let Some(run) = runs.iter().find(|run| is_of(own, run)) {
             return Identity::Known(run);
         }
+        // A name may have been added to somebody else's address, so its anonymous run is only offered.
+        let unnamed = runs.iter().filter(|run| match self.participant {
+            Some(_) => is_of(&self.anonymous, run),
+            None => names_nobody(&run.header().participant),
+        });
         // A class counts each run, and each student has a phone of their own.
         if self.class.is_some() {
             return latest(unnamed).map_or(Identity::New, Identity::Known);
@@ -84,7 +125,7 @@ impl Invitation {
     }
 
     /// Whether this link leads `run` to any more trials, now or later.
-    pub fn has_trials_for(&self, run: &Run) -> bool {
+    fn has_trials_for(&self, run: &Run) -> bool {
         let last = run.sessions().max(self.study.sessions);
         let sessions = match self.session {
             Some(named) => named..=named.min(last),
@@ -103,6 +144,12 @@ impl Invitation {
 /// The answer of `run` that was given last.
 pub fn latest_answer(run: &Run) -> Option<&Answered> {
     run.answers().iter().max_by(|a, b| a.at_ms.total_cmp(&b.at_ms))
+}
+
+/// Sessions before this device's first were done on another.
+fn first_unfinished(run: &Run) -> u32 {
+    let first = run.answers().first().map_or(1, |row| row.session);
+    (first..=run.sessions()).find(|&n| !run.has_completed(n)).unwrap_or(run.sessions() + 1)
 }
 
 fn latest<'a>(runs: impl Iterator<Item = &'a Run>) -> Option<&'a Run> {

@@ -12,6 +12,6 @@ mod parameters;
 pub use courier::{Courier, Reply, Shipment, Status};
 pub use ending::{Ending, Outlook};
 pub use error::LinkError;
-pub use identity::{Assignment, Identity, latest_answer};
+pub use identity::{Admission, Assignment, Identity, latest_answer};
 pub use invitation::{Invitation, Page, Request, TRIES, casual_scope};
-pub use parameters::{Parameters, anonymous_name, names_nobody};
+pub use parameters::{Parameters, names_nobody};

@@ -2,7 +2,7 @@ use crate::log::random_name;
 
 /// The start of every identifier that the page makes up.
 const ANONYMOUS: &str = "anon-";
-const ANONYMOUS_LETTERS: usize = 8;
+pub(super) const ANONYMOUS_LETTERS: usize = 8;
 /// What scripts and manuals leave where a value should be.
 const STAND_INS: [&str; 6] = ["id", "undefined", "null", "none", "nan", "xxxx"];
 
@@ -49,7 +49,7 @@ fn is_unfilled(value: &str) -> bool {
 }
 
 /// An identifier for someone whose link has none.
-pub fn anonymous_name(random: [u8; ANONYMOUS_LETTERS]) -> String {
+pub(super) fn anonymous_name(random: [u8; ANONYMOUS_LETTERS]) -> String {
     [ANONYMOUS, &random_name(&random)].concat()
 }
 

@@ -1,8 +1,8 @@
 //! Which study, person and session a link opens, and what its ending may claim.
 
 use experiment::{
-    Assignment, Completion, Courier, Entry, Event, Identity, Invitation, LinkError, Outlook, Page,
-    Parameters, Reply, Request, Run, Shipment, Status, link,
+    Completion, Courier, Entry, Event, Invitation, LinkError, Outlook, Page, Parameters, Reply,
+    Request, Run, Shipment, Status, link,
 };
 use serde_json::{Value, json};
 
@@ -21,17 +21,17 @@ fn page(query: &str, mut more: Value) -> Page {
     }
 }
 
-fn follow(query: &str, study: Value) -> Result<Invitation, LinkError> {
+pub fn follow(query: &str, study: Value) -> Result<Invitation, LinkError> {
     let Request::Run(invitation) = page(query, study).request()? else { panic!("{query}") };
     Ok(*invitation)
 }
 
-fn open(query: &str) -> Invitation {
+pub fn open(query: &str) -> Invitation {
     follow(query, json!({"conditions": ["upright", "tilted"]})).unwrap()
 }
 
 /// Opens `run` by `link`, and gives `trials` more answers at the time `at_ms`.
-fn visit(link: &Invitation, mut run: Run, trials: usize, at_ms: f64) -> Run {
+pub fn visit(link: &Invitation, mut run: Run, trials: usize, at_ms: f64) -> Run {
     let consent = link.study.asks_consent().then_some(Event::Continued);
     for event in link.opening(&run).unwrap().into_iter().chain(consent) {
         run.apply(&Entry(at_ms, event)).unwrap();
@@ -45,7 +45,7 @@ fn visit(link: &Invitation, mut run: Run, trials: usize, at_ms: f64) -> Run {
     run
 }
 
-fn run_of(link: &Invitation, participant: &str, trials: usize, at_ms: f64) -> Run {
+pub fn run_of(link: &Invitation, participant: &str, trials: usize, at_ms: f64) -> Run {
     visit(link, link.new_run(participant, [1; 52]).unwrap(), trials, at_ms)
 }
 
@@ -131,44 +131,46 @@ fn a_link_gives_the_order_and_the_parameters_that_the_study_names() {
 }
 
 #[test]
+fn a_run_is_refused_a_condition_or_an_order_that_was_added_after_it_began() {
+    let study = |names: &[&str], sessions: u32| {
+        let both = |name: &&str| {
+            ["a", "b"].map(|part| json!({"name": format!("{part}-{name}"), "conditions": [name]}))
+        };
+        let parts: Vec<_> = names.iter().flat_map(both).collect();
+        json!({"sessions": sessions, "conditions": names, "order": "counterbalanced", "parts": parts})
+    };
+    let run = run_of(&follow("", study(&["old"], 2)).unwrap(), "P1", 16, 0.0);
+    let today = |query| follow(query, study(&["old", "new"], 3)).unwrap();
+    let refusal = today("session=2&condition=new").opening(&run);
+    assert!(matches!(refusal, Err(LinkError::AddedSince("condition", _))));
+    assert_eq!(today("condition=new").ending(&run, 0.0).unwrap().outlook, Outlook::OwnLink);
+    assert!(run.study().design().sequence(2, "new", 1).is_empty());
+
+    let three = json!([{"name": "a"}, {"name": "b"}, {"name": "c"}]);
+    let longer = follow("session=2&order=5", json!({"order": "counterbalanced", "parts": three}));
+    assert!(matches!(longer.unwrap().opening(&run), Err(LinkError::AddedSince("order", _))));
+
+    let run = visit(&today("session=3&condition=new"), run, 1, 0.0);
+    assert_eq!(run.link_of(3).unwrap().condition, "new");
+}
+
+#[test]
+fn a_hosted_page_opens_with_the_task_that_its_trials_have() {
+    let said = |study: Value| {
+        let page = link::embed("<main></main>", &follow("", study).unwrap().study);
+        ["four shaded discs", "one shaded figure"].map(|words| page.contains(words))
+    };
+    let one = json!({"name": "b", "stimulus": {"layout": "one"}});
+    assert_eq!(said(json!({})), [true, false]);
+    assert_eq!(said(json!({"parts": [one]})), [false, true]);
+    assert_eq!(said(json!({"parts": [{"name": "a"}, one]})), [false, false]);
+}
+
+#[test]
 fn a_study_with_a_repeated_key_starts_no_new_run() {
     let embedded = Some(r#"{"blocks": 1, "blocks": 2}"#.into());
     let Ok(Request::Run(link)) = Page { embedded, ..Page::default() }.request() else { panic!() };
     assert!(link.new_run("P1", [0; 52]).is_err());
-}
-
-#[test]
-fn a_stranger_is_offered_only_the_latest_unfinished_run() {
-    let link = open("");
-    let people = [("anon-aaaaaaaa", 3), ("[ID]", 2), ("anon-cccccccc", 16), ("P1", 1)];
-    let runs: Vec<_> =
-        (0..).zip(people).map(|(at, (id, n))| run_of(&link, id, n, at.into())).collect();
-    let found = |query, runs| match open(query).identify(runs) {
-        Identity::Known(run) => run.header().participant.clone(),
-        Identity::Perhaps(run) => format!("{}?", run.header().participant),
-        Identity::New => "new".into(),
-    };
-    assert_eq!(found("", &runs), "[ID]?");
-    assert_eq!(found("", &runs[2..]), "new");
-    assert_eq!(found("participant=anon-cccccccc", &runs), "anon-cccccccc");
-    assert_eq!(found("participant=anon-zzzzzzzz", &runs[2..]), "new");
-    assert_eq!(found("class=ab", &runs), "anon-cccccccc");
-    let between = [run_of(&link, "anon-aaaaaaaa", 8, 0.0)];
-    assert_eq!(found("session=1", &between), "new");
-    assert_eq!(found("session=2", &between), "anon-aaaaaaaa?");
-}
-
-#[test]
-fn an_experimenter_finds_a_person_again_in_any_case() {
-    let runs = [run_of(&open(""), "P07", 8, 0.0)];
-    let typed = |text| {
-        let (assignment, earlier) = Assignment::at_desk(Assignment::to(text), &runs)?;
-        Some((assignment.participant, assignment.session?, earlier.is_some()))
-    };
-    assert_eq!(typed(" p07 "), Some(("P07".into(), 2, true)));
-    assert_eq!(typed("P08"), Some(("P08".into(), 1, false)));
-    assert_eq!([typed(" "), typed("ID")], [None, None]);
-    assert!(follow("", json!({"in_person": true, "delivery": {"to": "jatos"}})).is_err());
 }
 
 fn finished(delivery: Value) -> (Invitation, Run, Courier) {
@@ -192,6 +194,24 @@ fn credit_waits_for_the_data_but_not_for_a_hanging_server() {
     assert_eq!(ending.credit(Status::ByHand, false), Completion::default());
     assert!(link.has_only_copy(&run, Status::ByHand) && !link.has_only_copy(&run, Status::Arrived));
     assert_eq!(link.way_back(&run).unwrap(), "https://uni.sona-systems.com/");
+}
+
+#[test]
+fn a_run_with_receipts_from_another_database_is_unsent_and_is_forwarded() {
+    let (link, mut run, mut courier) = finished(json!({"to": "server"}));
+    while courier.dispatch(&run, 0.0).is_some() {
+        let reply = Reply { status: 204, collection: Some("db".into()), ..Reply::default() };
+        run.apply(&Entry(0.0, courier.settle(&run, Some(reply)).unwrap())).unwrap();
+    }
+    let seen_from = |database: &str, run: &Run| {
+        let courier =
+            Courier::new(&Invitation { collection: Some(database.into()), ..link.clone() }, run);
+        (courier.status(run, 0.0), courier.can_forward(run))
+    };
+    assert_eq!(seen_from("db", &run), (Status::Arrived, false));
+    assert_eq!(seen_from("another", &run), (Status::Sending, true));
+    run.apply(&Entry(0.0, Event::Withdrawn)).unwrap();
+    assert_eq!(seen_from("another", &run), (Status::Withdrawn, false));
 }
 
 #[test]

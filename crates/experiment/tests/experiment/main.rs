@@ -5,6 +5,7 @@
 mod display;
 mod links;
 mod parts;
+mod people;
 mod read_back;
 mod run;
 mod sessions;

@@ -1,7 +1,7 @@
 //! Sessions in any order, each with its own link, and runs that the released page stored.
 
 use experiment::{Entry, Event, Header, Route, Run, SessionLink, Step, Study, trial_file};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::run::react;
 
@@ -121,6 +121,28 @@ fn an_added_session_follows_the_study_that_added_it() {
     answer(&mut run, 6);
     assert_eq!(run.step(), Step::Finished);
     assert_eq!(changes(&run, "planned_trials"), ["8", "6"]);
+}
+
+#[test]
+fn each_row_has_all_that_shaped_its_stimulus() {
+    let shaping = [
+        ("ambient", 0.125),
+        ("light_elevation_deg", 40.0),
+        ("rim_slope_deg", 20.0),
+        ("surround", 0.3),
+        ("contrast", 0.5),
+        ("gamma", 2.4),
+        ("disc_deg", 2.0),
+        ("eccentricity_deg", 5.0),
+        ("cross_deg", 0.4),
+        ("cross_gap_deg", 0.2),
+    ];
+    let study = json!({"stimulus": Value::from_iter(shaping)}).to_string();
+    let mut run = Run::new(Header::default(), Study::from_json(&study).unwrap());
+    answer(&mut run, 2);
+    for (name, value) in shaping {
+        assert_eq!(changes(&run, name), [value.to_string()], "{name}");
+    }
 }
 
 #[test]

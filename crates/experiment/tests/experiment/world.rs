@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use experiment::{
     Assignment, Courier, Entry, Event, Identity, Invitation, Page, Parameters, Reply, Request, Run,
-    Shipment, Status, Step, anonymous_name, json, names_nobody, trial_file,
+    Shipment, Status, Step, json, names_nobody, trial_file,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -14,15 +14,19 @@ use crate::run::{react, seeded};
 use crate::sessions::column;
 
 /// How a link names person `@`, or fails to.
-const NAMINGS: [&str; 7] = [
+const NAMINGS: [&str; 8] = [
     "participant=P@",
     "PROLIFIC_PID=P@",
     "participant=ID&prolific_pid=P@",
+    "prolific_pid=P@&participant=anon-abcdefgh",
     "participant=${e://Field/id}",
     "participant=undefined",
     "participant=anon-abcdefgh",
     "",
 ];
+
+/// The third comes with the added session, and the last is a slip.
+const CONDITIONS: [&str; 4] = ["upright", "tilted", "supine", "Upright"];
 
 #[derive(Clone, Debug)]
 struct Link {
@@ -51,7 +55,7 @@ enum Action {
 }
 
 fn action() -> impl Strategy<Value = Action> {
-    let conditions = select(&[None, None, Some("upright"), Some("tilted"), Some("Upright")][..]);
+    let conditions = prop::option::weighted(0.6, select(&CONDITIONS[..]));
     let link = (0..2_u8, select(&NAMINGS[..]), prop::option::of(1..=3_u32), conditions);
     let networks = &[Network::Fine, Network::Fine, Network::Down, Network::LosesReply][..];
     prop_oneof![
@@ -73,6 +77,8 @@ struct Tab {
     invitation: Invitation,
     run: Run,
     courier: Courier,
+    /// Whether the run has been taken to the link's session.
+    arrived: bool,
     /// Where it has last been told that data go, by the page or in a receipt.
     destination: String,
 }
@@ -104,8 +110,12 @@ impl World {
         if self.route == "datapipe" {
             delivery["experiment_id"] = self.destination().into();
         }
-        let study = json!({"sessions": 2 + self.added_sessions, "blocks": 2, "angles": 4,
-            "practice_trials": 0, "conditions": ["upright", "tilted"], "delivery": delivery});
+        let sessions = 2 + self.added_sessions;
+        let conditions = &CONDITIONS[..sessions as usize];
+        let study = json!({"sessions": sessions, "blocks": 2, "angles": 4, "practice_trials": 0,
+            "conditions": conditions, "parts": [{"name": "all", "conditions": conditions}],
+            "questions": [{"name": "how", "text": "How?", "type": "text", "when": "after"}],
+            "delivery": delivery});
         let mut query =
             format!("?study=s.json&{}", link.naming.replace('@', &link.person.to_string()));
         query.extend(link.session.map(|n| format!("&session={n}&SESSION_ID=visit{n}")));
@@ -136,25 +146,41 @@ impl World {
         let runs: Vec<_> = self.storage.keys().filter_map(|id| self.stored(id)).collect();
         let known = invitation.named().or(remembered).map(|assignment| assignment.participant);
         let participant = known.unwrap_or_else(|| match invitation.identify(&runs) {
-            Identity::Known(_) => panic!("nobody was asked"),
-            Identity::Perhaps(run) if self.owners[&run.header().participant] == link.person => {
-                assert!(invitation.has_trials_for(run) && names_nobody(&run.header().participant));
+            Identity::Known(run) => {
+                assert_eq!(run.header().participant, format!("P{}", link.person));
                 run.header().participant.clone()
             }
-            _ => anonymous_name([self.page_loads % 26, self.page_loads / 26, 0, 0, 0, 0, 0, 0]),
+            Identity::Perhaps(run) if self.owners[&run.header().participant] == link.person => {
+                assert!(names_nobody(&run.header().participant));
+                assert!((1..=invitation.study.sessions).any(|n| !run.has_completed(n)));
+                run.header().participant.clone()
+            }
+            _ => invitation.newcomer(self.random()).participant,
         });
-        let random = std::array::from_fn(|i| [self.page_loads % 26, self.page_loads / 26][i % 2]);
-        let new = || invitation.new_run(&participant, random).unwrap();
+        let new = || invitation.new_run(&participant, self.random()).unwrap();
         let run = self.stored(&participant).unwrap_or_else(new);
         let opening = invitation.opening(&run).ok()?;
         self.owners.entry(participant).or_insert(link.person);
         let courier = Courier::new(&invitation, &run);
         let moved = courier.readdress(&run);
         let consent = (run.step() == Step::Consent).then_some(Event::Continued);
-        self.tab = Some(Tab { link, invitation, run, courier, destination: self.destination() });
+        let destination = self.destination();
+        self.tab = Some(Tab { link, invitation, run, courier, arrived: false, destination });
         opening.into_iter().chain(moved).chain(consent).for_each(|event| self.note(event));
-        let Tab { invitation, run, .. } = self.tab.as_ref()?;
-        invitation.entry(run, self.now()).map(|event| self.note(event))
+        self.arrive()
+    }
+
+    /// Follows the link to its session, once the run lets it.
+    fn arrive(&mut self) -> Option<()> {
+        let now = self.now();
+        let tab = self.tab.as_mut().filter(|tab| !tab.arrived && tab.run.may_enter())?;
+        tab.arrived = true;
+        tab.invitation.entry(&tab.run, now).map(|event| self.note(event))
+    }
+
+    /// Bytes that differ from one page load to the next.
+    fn random<const N: usize>(&self) -> [u8; N] {
+        std::array::from_fn(|i| [self.page_loads % 26, self.page_loads / 26][i % 2])
     }
 
     fn now(&self) -> f64 {
@@ -181,6 +207,7 @@ impl World {
             self.answers.push(link.clone());
         }
         self.note(event);
+        self.arrive();
         Some(())
     }
 
@@ -248,7 +275,9 @@ impl World {
     }
 
     fn check_claims(&self) {
-        let Some(Tab { link, invitation, run, courier, destination }) = &self.tab else { return };
+        let Some(Tab { link, invitation, run, courier, destination, .. }) = &self.tab else {
+            return;
+        };
         if courier.status(run, 0.0) == Status::Arrived {
             let files = self.received.iter().filter(|((place, _), _)| place == destination);
             let there: BTreeSet<_> = files.flat_map(|(_, file)| column(file, "rt_ms")).collect();
