@@ -1,7 +1,7 @@
 //! The lab page: plan a study, design it, collect its data and analyse them.
 //!
 //! [`state::Lab`] holds an analysis, and the views follow it. Files are read, fitted and exported
-//! in workers (`lab_worker`).
+//! in workers, which run this same module so that what they share with the page is fetched once.
 
 mod analyse;
 mod builder;
@@ -27,6 +27,9 @@ use state::Lab;
 use tabs::{Tab, tab_bar, tab_panel};
 
 fn main() {
+    if web_sys::window().is_none() {
+        return web::worker::serve(web::lab::handlers());
+    }
     dom::show_panics();
     leptos::mount::mount_to_body(page);
 }

@@ -24,7 +24,7 @@ use crate::requests::{Check, FitTally};
 use crate::worker::{Handler, handler};
 
 /// The binary that serves [`handlers`].
-pub const WORKER: &str = "lab_worker";
+pub const WORKER: &str = "lab";
 
 /// All that the lab asks of its workers.
 pub fn handlers() -> Vec<Handler> {
