@@ -67,7 +67,10 @@ impl TableWriter {
 
     fn field(&mut self, guarded: bool, text: &str) {
         // Where a locale separates with semicolons or tabs, a spreadsheet would start a cell there.
-        let quoted = text.bytes().any(|byte| b",;\t\"\r\n".contains(&byte));
+        let quoted = text.bytes().any(|b| matches!(b, b',' | b';' | b'\t' | b'"' | b'\r' | b'\n'));
+        if !quoted && !guarded {
+            return self.0.push_str(text);
+        }
         self.0.extend(quoted.then_some('"'));
         self.0.extend(guarded.then_some('\''));
         for character in text.chars() {

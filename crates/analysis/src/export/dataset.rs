@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use experiment::json::decimal;
 use experiment::trial_file::COLUMNS;
-use experiment::{Cell, TableWriter, unguarded};
+use experiment::{Cell, TableWriter};
 
 use super::dictionary::{COUNT_COLUMNS, EXPORT_COLUMNS, PLAIN_COLUMNS};
 use super::file::{FORMAT_VERSION, File};
@@ -228,31 +228,53 @@ fn copy_trial_file(
 #[derive(Default)]
 struct Columns {
     header: csv::StringRecord,
-    places: Vec<Option<usize>>,
+    sources: Vec<Source>,
+}
+
+/// Where a copied cell comes from.
+#[derive(Clone, Copy)]
+enum Source {
+    Participant,
+    Run,
+    Absent,
+    /// This place, in which a comma is part of a name.
+    Name(usize),
+    /// This place, in which a number may have been respelled.
+    Value(usize),
 }
 
 impl Columns {
     fn cells<'a>(
         &'a mut self,
         row: Row<'a>,
-        copied: &'a [&str],
+        copied: &[&str],
         key: &'a SessionKey,
     ) -> impl Iterator<Item = Cell<'a>> {
         if self.header.as_slice() != row.header().as_slice() {
             self.header = row.header().clone();
-            let place = |name| self.header.iter().position(|title| cell::same_name(title, name));
-            self.places = copied.iter().copied().map(place).collect();
+            self.sources = copied.iter().map(|name| self.source_of(name)).collect();
         }
-        copied.iter().zip(&self.places).map(move |(&name, place)| {
-            match name {
-                "participant" => return Cell::Text(&key.participant),
-                "run" => return Cell::Text(&key.run),
-                _ => {}
+        self.sources.iter().map(move |&source| match source {
+            Source::Participant => Cell::Text(&key.participant),
+            Source::Run => Cell::Text(&key.run),
+            Source::Absent => Cell::Text(""),
+            Source::Name(at) => Cell::Text(cell::text(row.cells, at)),
+            Source::Value(at) => {
+                let text = cell::text(row.cells, at);
+                let respelled = text.bytes().any(|byte| matches!(byte, b',' | b'-'));
+                let value = respelled.then(|| cell::number(text)).flatten();
+                value.map_or(Cell::Text(text), |value| Cell::Plain(decimal(value)))
             }
-            let text = unguarded(place.and_then(|at| row.cells.get(at)).unwrap_or("").trim());
-            let respelled = text.contains([',', '-']) && !NAMES.contains(&name);
-            let value = respelled.then(|| cell::number(text)).flatten();
-            value.map_or(Cell::Text(text), |value| Cell::Plain(decimal(value)))
         })
+    }
+
+    fn source_of(&self, name: &str) -> Source {
+        match (name, self.header.iter().position(|title| cell::same_name(title, name))) {
+            ("participant", _) => Source::Participant,
+            ("run", _) => Source::Run,
+            (_, None) => Source::Absent,
+            (_, Some(at)) if NAMES.contains(&name) => Source::Name(at),
+            (_, Some(at)) => Source::Value(at),
+        }
     }
 }

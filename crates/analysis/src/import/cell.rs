@@ -10,7 +10,18 @@ const GROUPERS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 /// The text in a row's cell, which is empty past the row's end.
 pub fn text(row: &StringRecord, at: usize) -> &str {
-    unguarded(row.get(at).unwrap_or("").trim())
+    let cell = row.get(at).unwrap_or("");
+    if is_bare(cell) { cell } else { unguarded(cell.trim()) }
+}
+
+/// Whether a cell plainly has nothing round it to take off. Nearly all are so, and this is quick.
+#[inline(always)]
+fn is_bare(cell: &str) -> bool {
+    match *cell.as_bytes() {
+        [] => true,
+        [only] => only.is_ascii_alphanumeric(),
+        [first, .., last] => first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric(),
+    }
 }
 
 /// The text of a fact, which is empty where a tool wrote "nothing here". A level may well be
@@ -22,6 +33,9 @@ pub fn label(row: &StringRecord, at: usize) -> &str {
 
 /// The value in a cell. PsychoPy writes a single key or time as a list of one: `['f']`.
 pub fn value(cell: &str) -> &str {
+    if is_bare(cell) {
+        return cell;
+    }
     let cell = cell.trim();
     match cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         Some(item) if !item.is_empty() && !item.contains(',') => item.trim_matches(['\'', '"']),
@@ -30,7 +44,8 @@ pub fn value(cell: &str) -> &str {
 }
 
 pub fn is_missing(value: &str) -> bool {
-    MISSING.iter().any(|word| value.eq_ignore_ascii_case(word))
+    !matches!(value.as_bytes(), [b'0'..=b'9', ..])
+        && MISSING.iter().any(|word| value.eq_ignore_ascii_case(word))
 }
 
 /// Whether two values differ only in letter case or in how a number is spelled.
@@ -45,7 +60,11 @@ pub fn is_true(value: &str) -> bool {
 
 /// Whether two column names differ only in letter case, spacing and punctuation.
 pub fn same_name(a: &str, b: &str) -> bool {
-    letters(a).eq(letters(b))
+    match (a.as_bytes(), b.as_bytes()) {
+        // A header is searched many times, and most names differ from their first letters.
+        ([x @ b'a'..=b'z', ..], [y @ b'a'..=b'z', ..]) if x != y => false,
+        _ => letters(a).eq(letters(b)),
+    }
 }
 
 /// What all the spellings of a column's name have in common.

@@ -12,6 +12,8 @@ use super::layout::Layout;
 pub struct Context {
     /// The result's number, from 1. Our own tables say whose each row is, and count as one result.
     pub result: u32,
+    /// The header's number, from 1.
+    pub header: u32,
     /// What a row that is not a trial has stated for the trials below it, by column. lab.js gives
     /// the participant only so.
     stated: BTreeMap<usize, String>,
@@ -23,19 +25,22 @@ pub struct Context {
 
 impl Context {
     pub fn first() -> Self {
-        Self { result: 1, ..Self::default() }
+        Self { result: 1, header: 1, ..Self::default() }
     }
 
     /// The context under the header that ends `layout`.
     pub fn next(&self, layout: &Layout) -> Self {
-        Self { result: self.result + u32::from(layout.mapping.is_some()), ..Self::default() }
+        let result = self.result + u32::from(layout.mapping.is_some());
+        Self { result, header: self.header + 1, ..Self::default() }
     }
 
     /// The text of column `at`: the row's own, or else what was stated for its participant.
     pub fn text<'a>(&'a self, layout: &Layout, cells: &'a StringRecord, at: usize) -> &'a str {
         let own = cell::text(cells, at);
-        let stated =
-            self.stated.get(&at).filter(|_| own.is_empty() && !self.is_newcomer(layout, cells));
+        if !own.is_empty() || self.stated.is_empty() {
+            return own;
+        }
+        let stated = self.stated.get(&at).filter(|_| !self.is_newcomer(layout, cells));
         stated.map_or(own, String::as_str)
     }
 

@@ -2,19 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use experiment::Angle;
-use fit::Count;
-
 use super::error::Problem;
 use super::facts::{self, Facts};
-use super::levels::Levels;
+use super::growing::GrowingSession;
 use super::limits::{self, MAX_COUNTED_TRIALS, MAX_FACTS, MAX_SESSIONS};
 use super::mapping::Mapping;
 use super::row::{Content, Row};
 use super::rows::RowReader;
 use super::scan::scan;
 use super::table::{SessionKey, SessionRows, Table, TableSummary, leave_out};
-use super::trial::TrialRow;
 
 const UNNAMED: &str = "some results name no participant. Each is taken as a person of its own, and named after the file.";
 
@@ -42,7 +38,7 @@ struct Gatherer {
     summary: TableSummary,
     /// The mapping that the first trial was read through.
     mapping: Option<Mapping>,
-    drafts: Vec<Draft>,
+    drafts: Vec<GrowingSession>,
     /// The result that is being read, and the places of its drafts.
     result: u32,
     places: BTreeMap<SessionKey, usize>,
@@ -119,7 +115,7 @@ impl Gatherer {
         Ok(())
     }
 
-    fn draft(&mut self, row: Row, key: SessionKey<&str>) -> Result<&mut Draft, Problem> {
+    fn draft(&mut self, row: Row, key: SessionKey<&str>) -> Result<&mut GrowingSession, Problem> {
         let same = |&at: &usize| self.drafts[at].key.map(String::as_str) == key;
         if let Some(at) = self.latest.filter(same) {
             return Ok(&mut self.drafts[at]);
@@ -132,7 +128,7 @@ impl Gatherer {
             // Most tables hold one person after another, so the draft before is complete.
             self.drafts.last_mut().into_iter().for_each(|draft| draft.trials.shrink_to_fit());
             let (key, result, exclusion) = (key.clone(), self.result, row.exclusion());
-            self.drafts.push(Draft { key, result, exclusion, ..Draft::default() });
+            self.drafts.push(GrowingSession::new(key, result, exclusion));
             self.drafts.len() - 1
         });
         limits::check(self.drafts.len() as u64, MAX_SESSIONS, "sessions in one table")?;
@@ -159,7 +155,8 @@ impl Gatherer {
 
     fn finish(self, name: &str, note: Option<&str>) -> Table {
         let Self { summary, mapping, drafts, apart, .. } = self;
-        let mut sessions: Vec<SessionRows> = drafts.into_iter().map(Draft::finish).collect();
+        let mut sessions: Vec<SessionRows> =
+            drafts.into_iter().map(GrowingSession::finish).collect();
         let mut notes = Vec::from_iter(note.map(String::from));
         let column = mapping.as_ref().and_then(|mapping| mapping.participant.as_deref());
         let nobody = placeholders(&sessions, column);
@@ -216,54 +213,5 @@ fn add_facts_apart(
                 facts::fill(&mut rows.facts, more);
             }
         }
-    }
-}
-
-/// [`SessionRows`] that may still grow.
-#[derive(Default)]
-struct Draft {
-    key: SessionKey,
-    result: u32,
-    exclusion: Option<String>,
-    columns: Vec<(String, Levels)>,
-    trials: Vec<TrialRow>,
-    counts: Vec<(Angle, Count)>,
-}
-
-impl Draft {
-    /// Notes the further columns of the row last added, and says how many are new.
-    fn record(&mut self, row: Row) -> usize {
-        let (index, before) = (self.trials.len() + self.counts.len() - 1, self.columns.len());
-        for (place, (name, value)) in row.facts().enumerate() {
-            // The columns keep their places, unless another header has come.
-            let usual =
-                self.columns.get(place).is_some_and(|(known, _)| known == name).then_some(place);
-            let at = usual.or_else(|| self.columns.iter().position(|(known, _)| known == name));
-            let at = at.unwrap_or_else(|| {
-                self.columns.push((name.into(), Levels::default()));
-                self.columns.len() - 1
-            });
-            if !value.is_empty() {
-                self.columns[at].1.record(index, value);
-            }
-        }
-        self.columns.len() - before
-    }
-
-    fn finish(self) -> SessionRows {
-        let Self { key, result, exclusion, columns, trials, counts } = self;
-        let mut facts = Facts::new();
-        columns.iter().for_each(|(name, levels)| levels.summarise(name, &mut facts));
-        let varying = columns.into_iter().filter(|(_, levels)| levels.are_few()).collect();
-        let mut order = Vec::from_iter(0..trials.len() + counts.len());
-        order.sort_by_key(|&row| {
-            let trial = trials.get(row).map(|trial| (trial.number, trial.outcome()));
-            let count =
-                counts.get(row).map(|(angle, n)| (angle.degrees().to_bits(), n.convex, n.trials));
-            (trial, count)
-        });
-        let trials = trials.into_iter().collect();
-        SessionRows { key, result: Some(result), exclusion, facts, varying, trials, counts }
-            .select(&order)
     }
 }

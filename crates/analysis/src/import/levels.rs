@@ -13,24 +13,31 @@ const EMPTY: u8 = b'-';
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Levels {
     values: Vec<String>,
-    /// A letter for each row, `a` for the first value. Text passes quickly from a worker to the page.
+    /// A letter for each row, `a` for the first value, of which the last holds for any further rows.
+    /// Text passes quickly from a worker to the page.
     rows: String,
 }
 
 impl Levels {
-    /// Notes the value in a row that follows those already noted.
-    pub(super) fn record(&mut self, row: usize, value: &str) {
+    /// Notes that the column holds `value`, which may be empty, from `row` on.
+    pub(super) fn change(&mut self, row: usize, value: &str) {
         if self.values.len() > MAX_LEVELS {
             return;
         }
+        let before = char::from(self.letter(row));
+        self.rows.truncate(row);
+        self.rows.extend((self.rows.len()..row).map(|_| before));
+        let letter = if value.is_empty() { EMPTY } else { b'a' + self.level_of(value) as u8 };
+        self.rows.push(char::from(letter));
+    }
+
+    fn level_of(&mut self, value: &str) -> usize {
         let known = self.values.iter().position(|known| known == value);
         let known = known.or_else(|| self.values.iter().position(|v| cell::same_value(v, value)));
-        let level = known.unwrap_or_else(|| {
+        known.unwrap_or_else(|| {
             self.values.push(value.into());
             self.values.len() - 1
-        });
-        self.rows.extend((self.rows.len()..row).map(|_| char::from(EMPTY)));
-        self.rows.push(char::from(b'a' + level as u8));
+        })
     }
 
     /// Adds the column to `facts` under `name`.
@@ -59,6 +66,7 @@ impl Levels {
     }
 
     fn letter(&self, row: usize) -> u8 {
-        self.rows.as_bytes().get(row).copied().unwrap_or(EMPTY)
+        let letters = self.rows.as_bytes();
+        letters.get(row).or(letters.last()).copied().unwrap_or(EMPTY)
     }
 }

@@ -19,6 +19,7 @@ mod draft;
 mod error;
 mod facts;
 mod gather;
+mod growing;
 mod imported;
 mod join;
 mod json;

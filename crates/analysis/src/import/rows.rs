@@ -20,7 +20,7 @@ pub type Visit<'a> = dyn FnMut(&StringRecord) -> Result<(), Problem> + 'a;
 /// Whether a stray separator has pushed cells past a header of `width`. In a sheet, which has no
 /// separators and whose rows have no position in a text, an extra cell is only a note in the margin.
 pub fn is_shifted(row: &StringRecord, width: usize) -> bool {
-    row.position().is_some() && row.iter().skip(width).any(|cell| !cell.trim().is_empty())
+    row.position().is_some() && (width..row.len()).any(|at| !row[at].trim().is_empty())
 }
 
 pub fn is_blank(row: &StringRecord) -> bool {
