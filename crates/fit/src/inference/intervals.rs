@@ -56,12 +56,10 @@ impl Draws {
         self.boundary_turns.push(self.grid.boundary(log_masses).degrees_from(self.boundary));
     }
 
-    /// Adds a draw of everything else.
-    pub fn push(&mut self, log_masses: &[f64], concavity: f64) {
-        let peak =
-            log_masses.iter().fold(f64::MIN, |peak, &log| if log > peak { log } else { peak });
+    /// Adds a draw of everything else. Its masses need not sum to 1.
+    pub fn push(&mut self, masses: &[f64], concavity: f64) {
         let start = self.masses.len();
-        self.masses.extend(log_masses.iter().map(|log| (log - peak).exp()));
+        self.masses.extend_from_slice(masses);
         let masses = &mut self.masses[start..];
         let scale = masses.iter().sum::<f64>().recip();
         masses.iter_mut().for_each(|mass| *mass *= scale);

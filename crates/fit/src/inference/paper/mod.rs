@@ -104,7 +104,7 @@ impl Minimum {
             let mut point = objective.at(self.parameters.clone());
             objective.minimize(&mut point, LOOSE_TOLERANCE)?;
             let (log_masses, preference) = split(&point.parameters);
-            draws.push(log_masses, preference);
+            draws.push(Prior::from_log_masses(log_masses.iter().copied()).masses(), preference);
             draws.push_boundary(log_masses);
         }
         Ok(draws.intervals(None))

@@ -30,7 +30,15 @@ pub struct Component {
 impl Component {
     /// Turns independent standard normal deviates into a draw.
     pub fn draw(&self, deviates: &Series) -> Series {
-        self.centre + self.precision.l_dirty().tr_solve_lower_triangular_unchecked(deviates)
+        // Back substitution, which is several times quicker than nalgebra's at this size.
+        let (factor, mut offset) = (&self.precision.l_dirty().data.0, deviates.data.0[0]);
+        for term in (0..TERMS).rev() {
+            offset[term] /= factor[term][term];
+            for earlier in 0..term {
+                offset[earlier] -= factor[earlier][term] * offset[term];
+            }
+        }
+        self.centre + Series::from(offset)
     }
 
     /// The log of the true density over this normal one, at the `draw` that `deviates` gave.

@@ -146,7 +146,7 @@ impl PriorPosterior {
         let mut due = 0.0;
         for ((series, part), deviates) in self.draws(DRAWS).zip(DEVIATES.iter()) {
             let log_masses = series::log_masses(&series, scale);
-            draws.push(&log_masses, concavity(scale * series[WAVES]));
+            draws.push(&series::masses(&log_masses), concavity(scale * series[WAVES]));
             let log_ratio =
                 short.as_ref().map(|answers| part.log_ratio(answers, &series, deviates));
             due += log_ratio.map_or(1.0, |log| log.clamp(LEAST_LOG_RATIO, 0.0).exp());

@@ -59,3 +59,15 @@ pub fn log_masses(series: &Series, nats_per_z: f64) -> [f64; DIRECTIONS] {
     }
     std::array::from_fn(|i| if i < upper.len() { upper[i] } else { -upper[i - upper.len()] })
 }
+
+/// The exponentials of [`log_masses`], of which half are the reciprocals of the rest.
+pub fn masses(log_masses: &[f64; DIRECTIONS]) -> [f64; DIRECTIONS] {
+    // Beyond this their sum would overflow.
+    const REACH: f64 = 700.0;
+    let mut masses = [0.0; DIRECTIONS];
+    for (direction, log) in log_masses[..DIRECTIONS / 2].iter().enumerate() {
+        masses[direction] = log.clamp(-REACH, REACH).exp();
+        masses[direction + DIRECTIONS / 2] = masses[direction].recip();
+    }
+    masses
+}
