@@ -6,13 +6,13 @@
 // The page is loaded afresh for each folder, and the drop follows at once. So the time includes
 // what is left of starting its workers, which begins when the page opens.
 
-import { execFileSync } from "node:child_process";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { findProgram, launch } from "../tests/browser/support/browser.js";
+import { launch } from "../tests/browser/support/browser.js";
 import { drop, lightprior, openLab } from "../tests/browser/support/lab.js";
-import { root, serveSite } from "../tests/browser/support/site.js";
+import { serveSite } from "../tests/browser/support/site.js";
+import { secondsInR } from "./peer/r.js";
 
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [200, 2000];
 
@@ -45,23 +45,6 @@ function watchDrop() {
   return { result };
 }
 
-/**
- * The seconds that mgcv spends fitting the observers in `folder`, if R is there.
- *
- * @param {string} folder
- */
-async function mgcvSeconds(folder) {
-  const rscript = findProgram("Rscript");
-  if (!rscript) return void console.log("Rscript is not on the PATH, so mgcv is left out.");
-  const { observers } = JSON.parse(await lightprior("fit", folder, "--json", "--no-checks"));
-  const rows = ["participant,angle_deg,convex,trials"];
-  for (const { participant, answers } of observers) {
-    for (const at of answers) rows.push([participant, at.angle_deg, at.convex, at.trials].join());
-  }
-  await writeFile(`${folder}.csv`, `${rows.join("\n")}\n`);
-  return Number(execFileSync(rscript, [join(root, "crates/fit/benches/mgcv.R"), `${folder}.csv`]));
-}
-
 const [browser, site] = await Promise.all([launch(), serveSite()]);
 const scratch = await mkdtemp(join(tmpdir(), "lightprior-bench-"));
 /** @type {Record<string, Record<string, number>>} */
@@ -85,7 +68,7 @@ try {
       "page's wasm MB": Math.round(bytes / 2 ** 20),
     };
   }
-  const seconds = await mgcvSeconds(join(scratch, String(sizes[0])));
+  const seconds = await secondsInR("mgcv.R", join(scratch, String(sizes[0])));
   if (seconds) {
     rows[`mgcv, fits only, ${sizes[0]}`] = {
       seconds: +seconds.toFixed(2),

@@ -14,6 +14,7 @@ mod client;
 #[path = "../tests/server/program.rs"]
 mod program;
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -24,7 +25,7 @@ use classroom::{GATHER_MS, News, ResultCode};
 use serde_json::json;
 
 use client::{parcels, simulated};
-use program::{Server, export};
+use program::{Server, export, lightprior};
 
 const PARTICIPANTS: u32 = 1000;
 const STUDENTS: u32 = 500;
@@ -49,6 +50,12 @@ fn main() {
         "Their 288,000 trials: `lightprior export`",
         repeat(|| drop(export(steady.data.path()))),
     );
+    let withdrawn = Cell::new(0);
+    let withdraw = || {
+        let participant = format!("P{}", withdrawn.replace(withdrawn.get() + 1));
+        assert!(lightprior("withdraw", steady.data.path(), &[&participant]).status.success());
+    };
+    report("Their 288,000 trials: `lightprior withdraw`", repeat(withdraw));
     report("500 students within 5 s: in the teacher's feed", class(Duration::from_secs(5)));
     report("500 students in the same instant: in the teacher's feed", class(Duration::ZERO));
 }

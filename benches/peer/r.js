@@ -1,0 +1,26 @@
+// Times a peer in R on the answers that lightprior reads from a folder.
+
+import { execFileSync } from "node:child_process";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { findProgram } from "../../tests/browser/support/browser.js";
+import { lightprior } from "../../tests/browser/support/lab.js";
+import { root } from "../../tests/browser/support/site.js";
+
+/**
+ * The seconds that `script` spends on its fits alone, from counts that are ready made, if R is there.
+ *
+ * @param {string} script its name in crates/fit/benches
+ * @param {string} folder
+ */
+export async function secondsInR(script, folder) {
+  const rscript = findProgram("Rscript");
+  if (!rscript) return void console.log(`Rscript is not on the PATH, so ${script} is left out.`);
+  const { observers } = JSON.parse(await lightprior("fit", folder, "--json", "--no-checks"));
+  const rows = ["participant,angle_deg,convex,trials"];
+  for (const [number, { answers }] of observers.entries()) {
+    for (const at of answers) rows.push([number, at.angle_deg, at.convex, at.trials].join());
+  }
+  await writeFile(`${folder}.csv`, `${rows.join("\n")}\n`);
+  return Number(execFileSync(rscript, [join(root, "crates/fit/benches", script), `${folder}.csv`]));
+}
