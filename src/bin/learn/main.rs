@@ -3,8 +3,8 @@
 //! `<body data-page>` says which one to show.
 
 mod light;
-mod parts;
 mod rule;
+mod widgets;
 
 use leptos::prelude::*;
 use web::dom;

@@ -5,7 +5,7 @@ use plot::{Axis, Chart, Mark, Series};
 use web::widgets::Slider;
 
 use super::figures::{at_disc, by_angle, curve, plot};
-use crate::parts::{Lesson, PriorDial, stat};
+use crate::widgets::{Lesson, PriorDial, stat};
 
 pub fn lesson() -> Lesson {
     let dial = PriorDial::new();

@@ -2,7 +2,7 @@ use experiment::Angle;
 use fit::numbers::fixed;
 use leptos::prelude::*;
 
-use crate::parts::{Lesson, PriorDial, stat};
+use crate::widgets::{Lesson, PriorDial, stat};
 
 pub fn lesson() -> Lesson {
     let dial = PriorDial::new();

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use plot::{Axis, Chart, Figure, Mark, PriorPlot, Series, Sketch};
 use web::figure::Plot;
 
-use crate::parts::PriorDial;
+use crate::widgets::PriorDial;
 
 /// Figures are laid out for this width and then enlarged, to be read from the back of a hall.
 const LAYOUT_WIDTH: f64 = 300.0;

@@ -15,7 +15,7 @@ mod weighing;
 
 use leptos::prelude::*;
 
-use crate::parts::{Lesson, divider, gate};
+use crate::widgets::{Lesson, divider, gate};
 
 pub fn page() -> AnyView {
     view! {

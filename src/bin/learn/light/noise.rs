@@ -8,7 +8,7 @@ use web::widgets::Slider;
 
 use super::figures::{answers, estimate, plot};
 use super::fitting::Fitter;
-use crate::parts::{Lesson, stat};
+use crate::widgets::{Lesson, stat};
 
 pub fn lesson(fitter: Fitter) -> Lesson {
     let tally = Demonstration::new(25.0, 2).tally(Demonstration::TRIALS);

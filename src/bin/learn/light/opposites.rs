@@ -5,7 +5,7 @@ use plot::{Chart, PriorPlot};
 use web::widgets::Slider;
 
 use super::figures::{answers, plot};
-use crate::parts::Lesson;
+use crate::widgets::Lesson;
 
 pub fn lesson() -> Lesson {
     let demonstration = StoredValue::new(Demonstration::new(25.0, 0));

@@ -2,7 +2,7 @@ use experiment::{Angle, Image, Position, Shape, Trial};
 use leptos::prelude::*;
 use max_depth::Point;
 
-use crate::parts::{Lesson, Stage, choices, circle, disc, line, pin, polygon, render_disc, stat};
+use crate::widgets::{Lesson, Stage, choices, circle, disc, line, pin, polygon, render_disc, stat};
 
 /// Where the wall stands in a side view.
 const WALL: f64 = 0.45;

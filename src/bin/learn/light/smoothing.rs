@@ -7,7 +7,7 @@ use web::widgets::{Slider, button};
 
 use super::figures::{estimate, plot};
 use super::fitting::Fitter;
-use crate::parts::{Lesson, stat};
+use crate::widgets::{Lesson, stat};
 
 pub fn lesson(fitter: Fitter) -> Lesson {
     let demonstration = Demonstration::new(25.0, 1);

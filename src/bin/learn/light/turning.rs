@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use max_depth::Point;
 use web::widgets::button;
 
-use crate::parts::{Lesson, Stage, circle, disc, render_disc, ring_handle, stat};
+use crate::widgets::{Lesson, Stage, circle, disc, render_disc, ring_handle, stat};
 
 const ORBIT: f64 = 0.88;
 

@@ -10,7 +10,7 @@ use web::widgets::button;
 
 use super::figures::{estimate, plot};
 use super::fitting::Fitter;
-use crate::parts::{Lesson, disc, render_disc, stat};
+use crate::widgets::{Lesson, disc, render_disc, stat};
 
 const FULL_RUN: u32 = Demonstration::TRIALS;
 const FIRST_TRIALS: u32 = 18;

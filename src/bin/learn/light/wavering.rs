@@ -7,7 +7,7 @@ use plot::Chart;
 use web::widgets::Slider;
 
 use super::figures::{answers, at_disc, plot};
-use crate::parts::{Lesson, PriorDial, stat};
+use crate::widgets::{Lesson, PriorDial, stat};
 
 const LOOKS: usize = 20;
 /// The model divides by the noise, so "none" is a very little.

@@ -5,7 +5,7 @@ use web::widgets::Slider;
 
 use super::picture::picture;
 use super::scene::{Kind, Scene};
-use crate::parts::{Lesson, stat};
+use crate::widgets::{Lesson, stat};
 
 pub fn lesson(scene: Scene) -> Lesson {
     Lesson {

@@ -3,7 +3,7 @@ use max_depth::examples::shaded_disc;
 use max_depth::{Priors, Reading};
 
 use super::verdicts::winner;
-use crate::parts::{Lesson, PriorDial, bar, stat};
+use crate::widgets::{Lesson, PriorDial, bar, stat};
 
 pub fn lesson() -> Lesson {
     let dial = PriorDial::new();

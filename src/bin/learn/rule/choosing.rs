@@ -3,7 +3,7 @@ use leptos::prelude::*;
 use super::lattice::lattice;
 use super::picture::picture;
 use super::scene::{Kind, Scene};
-use crate::parts::{Lesson, choices, stat};
+use crate::widgets::{Lesson, choices, stat};
 
 pub fn lesson(scene: Scene) -> Lesson {
     let pick = Callback::new(move |node| scene.show(node));

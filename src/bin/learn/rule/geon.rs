@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use max_depth::{Point, Section};
 
 use super::scene::Scene;
-use crate::parts::{Handle, Stage, choices, line, polygon};
+use crate::widgets::{Handle, Stage, choices, line, polygon};
 
 pub fn stage(scene: Scene) -> AnyView {
     let geon = scene.geon;

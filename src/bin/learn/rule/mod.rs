@@ -16,7 +16,7 @@ mod world;
 
 use leptos::prelude::*;
 
-use crate::parts::{divider, gate};
+use crate::widgets::{divider, gate};
 
 pub fn page() -> AnyView {
     let scene = scene::Scene::new();

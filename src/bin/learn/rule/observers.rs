@@ -5,7 +5,7 @@ use max_depth::{Point, Priors, Reading, Space, triangle};
 use web::widgets::Slider;
 
 use super::verdicts::winner;
-use crate::parts::{Handle, Lesson, Stage, bar, choices, circle, pin, polygon, stat};
+use crate::widgets::{Handle, Lesson, Stage, bar, choices, circle, pin, polygon, stat};
 
 const NAMES: [&str; 3] = ["generic", "parallel", "collinear"];
 const INKS: [&str; 3] = ["orange", "green", "blue"];

@@ -7,7 +7,7 @@ use web::widgets::{alert, button, bytes_of, opener};
 use web_sys::File;
 
 use super::report::{outcome, refusal, working};
-use crate::parts::{Lesson, choice};
+use crate::widgets::{Lesson, choice};
 
 const KEY: &str = "lightprior.spaces";
 /// The most images offered as suggestions.

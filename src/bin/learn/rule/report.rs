@@ -5,7 +5,7 @@ use max_depth::{Priors, Report, Row, SpaceFile};
 use web::widgets::{note, table};
 
 use super::lattice::lattice;
-use crate::parts::with_terms;
+use crate::widgets::with_terms;
 
 /// The most rows in the table.
 const MAX_ROWS: usize = 12;

@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use max_depth::{Point, Segment};
 
 use super::scene::{Scene, WINDOW};
-use crate::parts::{Handle, Stage, line, polygon};
+use crate::widgets::{Handle, Stage, line, polygon};
 
 /// Ends stay where their handles can be reached, and far enough apart to take hold of each.
 const REACH: f64 = 0.95;

@@ -3,7 +3,7 @@ use max_depth::{Posterior, Priors, Reading, Space};
 
 use super::picture::picture;
 use super::scene::Scene;
-use crate::parts::{Lesson, bar, choices, stat, with_terms};
+use crate::widgets::{Lesson, bar, choices, stat, with_terms};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Belief {

@@ -7,7 +7,7 @@ use web::widgets::{Slider, button};
 
 use super::scene::{A, WINDOW};
 use super::segments::pair;
-use crate::parts::{Lesson, Stage, bar, choices};
+use crate::widgets::{Lesson, Stage, bar, choices};
 
 const BATCH: usize = 1000;
 
