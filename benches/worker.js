@@ -3,35 +3,15 @@
 //
 //     node benches/worker.js [OBSERVERS]
 
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { findProgram, launch } from "../tests/browser/support/browser.js";
+import { launch } from "../tests/browser/support/browser.js";
 import { simulate, startWorker } from "../tests/browser/support/jobs.js";
-import { root, serveSite } from "../tests/browser/support/site.js";
+import { serveSite } from "../tests/browser/support/site.js";
+import { secondsInR } from "./peer/r.js";
 
 const observers = process.argv[2] ?? "200";
 const { folder, tallies, remove } = simulate("--lapse", "0.03", "--observers", observers);
 
-/** Milliseconds for each observer, or NaN without R. */
-function timeMgcv() {
-  const rscript = findProgram("Rscript");
-  if (!rscript) return Number.NaN;
-  const rows = tallies.flatMap((tally, participant) =>
-    tally.map(({ angle, folds }) => {
-      /** @param {"convex" | "trials"} key */
-      const total = (key) => folds.reduce((sum, fold) => sum + fold[key], 0);
-      return `${participant},${angle},${total("convex")},${total("trials")}\n`;
-    }),
-  );
-  const counts = join(folder, "counts.csv");
-  writeFileSync(counts, `participant,angle_deg,convex,trials\n${rows.join("")}`);
-  const env = { ...process.env, OPENBLAS_NUM_THREADS: "1", OMP_NUM_THREADS: "1" };
-  const seconds = execFileSync(rscript, [join(root, "crates/fit/benches/mgcv.R"), counts], { env });
-  return (1000 * Number(seconds)) / tallies.length;
-}
-
-const mgcvMs = timeMgcv();
+const mgcvMs = (1000 * Number(await secondsInR("mgcv.R", folder))) / tallies.length;
 remove();
 const [browser, site] = await Promise.all([launch(), serveSite()]);
 const run = await startWorker(await browser.newPage(), site.url);

@@ -1,7 +1,7 @@
 // Times a peer in R on the answers that lightprior reads from a folder.
 
 import { execFileSync } from "node:child_process";
-import { writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { findProgram } from "../../tests/browser/support/browser.js";
 import { lightprior } from "../../tests/browser/support/lab.js";
@@ -21,6 +21,11 @@ export async function secondsInR(script, folder) {
   for (const [number, { answers }] of observers.entries()) {
     for (const at of answers) rows.push([number, at.angle_deg, at.convex, at.trials].join());
   }
-  await writeFile(`${folder}.csv`, `${rows.join("\n")}\n`);
-  return Number(execFileSync(rscript, [join(root, "crates/fit/benches", script), `${folder}.csv`]));
+  const counts = `${folder}.csv`;
+  await writeFile(counts, `${rows.join("\n")}\n`);
+  const env = { ...process.env, OPENBLAS_NUM_THREADS: "1", OMP_NUM_THREADS: "1" };
+  const path = join(root, "crates/fit/benches", script);
+  const seconds = execFileSync(rscript, [path, counts], { env });
+  await rm(counts);
+  return Number(seconds);
 }
