@@ -60,3 +60,23 @@ fn an_export_repeats_its_analysis() {
         )
     );
 }
+
+#[test]
+fn an_export_is_brought_up_to_date_from_its_own_analysis() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("study.json"), r#"{"sessions": 1, "blocks": 2}"#).unwrap();
+    run(&folder, "simulate --study study.json --observers 3 --out runs");
+    let first =
+        "fit runs study.json --no-checks --exclude sim1-002=asleep --erase sim1-003 --out out";
+    assert!(!run(&folder, first).1.contains("skipped"));
+    fs::remove_file(folder.path().join("runs/simulated_sim1-001.csv")).unwrap();
+    run(&folder, "fit runs --analysis out/analysis.json --sigma 3 --out ./out");
+    let saved = fs::read(folder.path().join("out/analysis.json")).unwrap();
+    let saved: Value = serde_json::from_slice(&saved).unwrap();
+    assert_eq!(
+        (&saved["settings"]["sigma_db"], &saved["study"]["blocks"]),
+        (&3.0.into(), &2.into())
+    );
+    assert_eq!(saved["exclusions"][0]["reason"], "asleep");
+    assert_eq!(saved["inputs"].as_array().unwrap().len(), 1);
+}

@@ -92,6 +92,16 @@ test("the lab shows who has started and finished, and downloads and analyses it"
   await page.click('[data-action="analyse-collected"]');
   await page.waitForSelector('body[data-screen="cohort"] .analyse[data-busy="false"]');
   assert.match(await page.innerText(".analyse"), /2 observers/);
+
+  const latecomer = await newPage(t, browser);
+  await latecomer.goto(`${server.url}?participant=P03`);
+  await play(latecomer);
+  await page.getByRole("link", { name: "Collect" }).click();
+  await page.getByLabel("Find a participant").fill("");
+  await row("Sessions", "P03 pilot 1 Finished 16").waitFor();
+  await page.click('[data-action="analyse-collected"]');
+  // The new zip and study file take the places of the old.
+  await page.getByText("3 observers from 2 files").waitFor();
 });
 
 /** Opens Collect in a new tab, signed in. */

@@ -80,6 +80,8 @@ for (const device of [desktop, phone]) {
     await page.fill('[name="step"]', "30");
     await page.waitForSelector('[data-angle-deg="120"]');
     await inspect(page, "lab-mapping");
+    const asked = page.waitForEvent("dialog").then((dialog) => dialog.dismiss());
+    await Promise.all([asked, page.click('[data-action="close-mapping"]')]);
 
     const picture = () =>
       page.$eval("canvas.stimulus", (c) => /** @type {HTMLCanvasElement} */ (c).toDataURL());
@@ -92,6 +94,8 @@ for (const device of [desktop, phone]) {
     const mapping = join(scratch, "mapping.json");
     await writeFile(mapping, (await download(page, '[data-action="save-mapping"]')).bytes);
     await openForm(page, table);
+    await page.click('[data-action="close-mapping"]');
+    await page.click('[data-notice="unmapped"] [data-action="map"]');
     await page.setInputFiles('[name="mapping"]', table);
     await page.getByText("clock.csv is not a mapping").waitFor();
     await page.setInputFiles('[name="mapping"]', mapping);
@@ -231,4 +235,47 @@ test("a column that varies within people divides them once it is ticked", async 
   await inspect(page, "lab-within");
   await page.getByLabel("phase (pre, post)").click();
   await settled(page, 1);
+});
+
+test("a mapping is not lost unasked by cancelling the reading that it starts", async (t) => {
+  const tools = join(root, "tests/fixtures/import/tools");
+  const page = await newPage(t, browser);
+  await openForm(page, join(tools, "drop-out.txt"));
+  await page.setInputFiles('[name="mapping"]', join(tools, "who.mapping.json"));
+  await page.waitForSelector('[data-action="apply-mapping"]:enabled');
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await page.evaluate(() => {
+    /** @type {HTMLElement} */ for (const action of ["apply-mapping", "cancel"])
+      (document.querySelector(`[data-action="${action}"]`)).click();
+  });
+  await settled(page, 3);
+});
+
+test("a typed model divides people by a column that varies within them", async (t) => {
+  const rows = Array.from({ length: 4 * 96 }, (_, i) => {
+    const [person, angle, post] = [Math.floor(i / 96), (i % 12) * 30, i % 96 >= 48];
+    const convex = (angle + 360 - 30 * ((person + (post ? person >> 1 : 0)) % 3)) % 360 < 180;
+    return `p${person},${angle},${convex ? "convex" : "concave"},${post ? "post" : "pre"},g${person % 2}`;
+  });
+  const table = join(scratch, "groups.csv");
+  await writeFile(table, ["participant,angle_deg,response,phase,group", ...rows].join("\n"));
+  const page = await newPage(t, browser);
+  await openLab(page, site.url);
+  await drop(page, table);
+  await settled(page, 4);
+  await page.getByText("Order of levels, and the formula").click();
+  await page.getByLabel("Formula").fill("bias ~ phase");
+  await page.keyboard.press("Enter");
+  await settled(page, 8);
+  await page.waitForSelector('[data-fitted="bias ~ phase"]');
+
+  const factor = page.getByLabel("phase (pre, post)");
+  await factor.click();
+  await page.getByText("Take phase out of your models first.").waitFor();
+  assert(await factor.isChecked());
+  await inspect(page, "lab-within-model");
+  page.once("dialog", (dialog) => dialog.accept());
+  await page.click('[data-action="remove-model"]');
+  await factor.click();
+  await settled(page, 4);
 });

@@ -70,7 +70,12 @@ test("the design's model is changed by ticking, and agrees with the command line
     await typed.press("Enter");
     await second.getByRole("alert").getByText(cause).waitFor();
   }
-  await second.locator('[data-action="remove-model"]').click();
+  const remove = second.locator('[data-action="remove-model"]');
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await remove.click();
+  assert.equal(await typed.inputValue(), "bias ~ factor(age)");
+  page.once("dialog", (dialog) => dialog.accept());
+  await remove.click();
 
   await page.click('[data-part="export"]');
   const ours = JSON.parse((await download(page, '[data-export="fit.json"]')).bytes.toString());

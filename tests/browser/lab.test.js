@@ -126,7 +126,7 @@ test("bad files are named, copies count once, and the user chooses between two r
   assert.match(unreadable, /messy\/bad\.csv: line 3: angle_deg is "up"/);
   assert.match(unreadable, /messy\/huge\.csv: too large/);
   await page.click('[data-action="show-files"]');
-  await page.getByText("1152: the same trial was already read").waitFor();
+  await page.getByText("the same trial was already read: 1152").waitFor();
   await inspect(page, "lab-messy");
 
   await page

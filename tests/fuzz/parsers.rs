@@ -3,6 +3,9 @@
 //! Whatever a parser accepts is also used, since a bad value often fails only then.
 #![no_main]
 
+#[path = "../../crates/analysis/tests/steps/mod.rs"]
+mod steps;
+
 use std::sync::LazyLock;
 
 use analysis::import::{self, Mapping};
@@ -10,6 +13,7 @@ use analysis::{AnalysisOptions, Cohort, Formula, People, export};
 use classroom::ResultCode;
 use experiment::{Angle, Entry, Event, Header, Renderer, Run, Shape, Study, link};
 use max_depth::{Priors, Report, SpaceFile};
+use steps::{cohort_of, join, read_text};
 
 static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
     Ok("study") => study,
@@ -48,11 +52,11 @@ fn table(bytes: &[u8]) {
     let mapping = parts.next().and_then(|json| Mapping::from_bytes(json).ok());
     let bytes = mapping.as_ref().and(parts.next()).unwrap_or(bytes);
     import::preview("file", bytes, "file").ok();
-    let imported = import::join(&import::read("file", bytes, mapping.as_ref()));
+    let imported = join(&import::read("file", bytes, mapping.as_ref()));
     for summary in imported.summaries.iter().filter(|summary| summary.error.is_none()) {
         assert_eq!(summary.rows, summary.used + summary.left_out.values().sum::<u64>());
     }
-    let cohort = Cohort::of(&imported, &AnalysisOptions::default());
+    let cohort = cohort_of(&imported, &AnalysisOptions::default());
     for fit in cohort.observers.iter().filter_map(|observer| observer.fit.as_ref().ok()) {
         assert!(fit.bias_deg.is_finite() && fit.concavity.is_finite());
     }
@@ -69,7 +73,7 @@ fn formula(bytes: &[u8]) {
                 table += &format!("p{},c{},{angle},{convex},20\n", run / 2, run % 2);
             }
         }
-        Cohort::of(&import::join(&[import::read_text("file", &table)]), &AnalysisOptions::default())
+        cohort_of(&join(&[read_text("file", &table)]), &AnalysisOptions::default())
     });
     let mut parts = bytes.splitn(2, |&byte| byte == 0);
     let text = String::from_utf8_lossy(parts.next().unwrap_or_default());

@@ -107,10 +107,11 @@ impl People {
         participants.iter().copied().filter_map(row).collect()
     }
 
-    /// Drops a participant's row.
-    pub(crate) fn erase(&mut self, participant: &str) {
-        if self.rows.remove(participant).is_none() {
-            self.rows.retain(|identifier, _| loosely(identifier) != loosely(participant));
+    /// Drops a participant's row, however it is spelled, unless it is that of somebody who `stays`.
+    pub(crate) fn erase(&mut self, participant: &str, stays: impl Fn(&str) -> bool) {
+        if !stays(participant) {
+            let spelling = loosely(participant);
+            self.rows.retain(|identifier, _| loosely(identifier) != spelling || stays(identifier));
         }
     }
 

@@ -21,8 +21,9 @@ pub struct Group {
     /// The population model, for two or more people under method `robust`.
     #[serde(skip)]
     pub population: Option<Population>,
-    /// The observers in every figure below.
-    pub observers: u32,
+    /// The people in every figure below.
+    #[serde(rename = "observers")]
+    pub people: u32,
     /// The others, who gave too few answers or pressed one key throughout.
     pub without_estimate: u32,
     /// The circular mean of their mean vectors' biases.
@@ -71,7 +72,7 @@ pub fn group<'a>(fits: impl IntoIterator<Item = impl Into<Estimate<'a>>>) -> Opt
     Some(Group {
         headline: Headline { bias_deg, interval_deg },
         population,
-        observers: summary.count,
+        people: summary.count,
         without_estimate: others.len() as u32,
         bias_deg: summary.mean.bias_deg(),
         bias_interval_deg: summary.bias_interval_deg(),

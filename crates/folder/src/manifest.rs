@@ -86,7 +86,7 @@ impl Manifest {
 }
 
 pub fn hash(bytes: &[u8]) -> String {
-    hex(Sha256::new_with_prefix(bytes))
+    hex::encode(Sha256::digest(bytes))
 }
 
 /// The hash of a file of any size.
@@ -97,16 +97,12 @@ pub fn hash_file(path: &Path) -> io::Result<String> {
         let length = chunk.len();
         file.consume(length);
     }
-    Ok(hex(hasher))
+    Ok(hex::encode(hasher.finalize()))
 }
 
 pub fn stays_inside(name: &str) -> bool {
     !name.is_empty()
         && Path::new(name).components().all(|step| matches!(step, Component::Normal(_)))
-}
-
-fn hex(hasher: Sha256) -> String {
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn path(folder: &Path, command: &str) -> PathBuf {

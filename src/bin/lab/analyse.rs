@@ -105,7 +105,7 @@ fn progress(lab: Lab) -> AnyView {
             <progress aria-label="Progress" max=move || read(|progress| progress.total.max(1))
                 value=move || counted().map(|progress| progress.done)></progress>
             <span>{move || counted().map(|at| format!("{} of {}", at.done, at.total))}</span>
-            {button("cancel", "Cancel", move || lab.cancel())}
+            {button("cancel", "Cancel", move || lab.ask_to_cancel())}
         </div>
     }
     .into_any()

@@ -1,6 +1,6 @@
 //! The controls that leave one person out.
 
-use analysis::{Exclusion, NO_REASON};
+use analysis::{Cohort, Exclusions, NO_REASON};
 use leptos::prelude::*;
 use web::dom;
 use web::widgets::button;
@@ -34,19 +34,11 @@ pub fn reason_field(lab: Lab, id: String) -> AnyView {
 pub fn narrow_button(lab: Lab, id: String) -> AnyView {
     let id = StoredValue::new(id);
     let is_wider = Memo::new(move |_| {
-        let cohort = lab.cohort.read();
-        let own = cohort.observers.iter().find(|observer| observer.id == *id.read_value());
-        let exclusion = own.and_then(|own| cohort.analysis.exclusions.of(own));
-        exclusion
-            .is_some_and(|own| cohort.observers.iter().filter(|one| own.covers(one)).count() > 1)
+        let Cohort { observers, analysis, .. } = &*lab.cohort.read();
+        let own = observers.iter().find(|observer| observer.id == *id.read_value());
+        own.is_some_and(|own| analysis.exclusions.is_wider_than(own, observers))
     });
-    let narrow = move || {
-        lab.exclude(&id.read_value(), |all, one| {
-            let narrow = all.of(one).map(|wide| Exclusion::of_observer(one, &wide.reason));
-            all.include(one);
-            narrow.into_iter().for_each(|narrow| all.add(narrow));
-        });
-    };
+    let narrow = move || lab.exclude(&id.read_value(), Exclusions::narrow);
     let label = "Exclude only these answers, not the whole person";
     (move || is_wider.get().then(|| button("exclude-only", label, narrow))).into_any()
 }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use analysis::Cohort;
 use analysis::export::{captioned, printed};
+use analysis::{Cohort, Numbering};
 use leptos::prelude::*;
 use plot::Figure;
 use web::figure::{MakePrint, Plot};
@@ -17,13 +17,24 @@ pub fn figure<F: Figure + 'static>(
     width: f64,
     make: impl Fn(&Cohort) -> F + 'static,
 ) -> AnyView {
+    numbered_figure(lab, name, width, move |cohort, _| make(cohort))
+}
+
+/// The same, where `make` also draws on names from elsewhere, and is told what stands for them.
+pub fn numbered_figure<F: Figure + 'static>(
+    lab: Lab,
+    name: &str,
+    width: f64,
+    make: impl Fn(&Cohort, &Numbering) -> F + 'static,
+) -> AnyView {
     let make = Rc::new(make);
     let shared = Rc::clone(&make);
     let saved: MakePrint = Rc::new(move || {
-        let cohort = lab.cohort.read();
-        let cohort = cohort.shared();
-        printed(&cohort, shared(&cohort), width)
+        let own = lab.cohort.read();
+        let cohort = own.shared();
+        printed(&cohort, shared(&cohort, &own.numbering()), width)
     });
-    let shown = move || lab.cohort.with(|cohort| captioned(cohort, make(cohort)));
+    let shown =
+        move || lab.cohort.with(|cohort| captioned(cohort, make(cohort, &Numbering::default())));
     view! { <Plot figure=shown saved name=name.to_owned() /> }.into_any()
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use analysis::import::{Mapping, Preview};
-use analysis::{Analysis, Cohort, Exclusions, NO_REASON, ObserverResult};
+use analysis::{Cohort, Exclusions, NO_REASON, ObserverResult};
 use fit::FitSettings;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -59,6 +59,11 @@ impl Lab {
         };
         let by_session = Memo::new(move |_| lab.cohort.read().analysis.uses("session"));
         Effect::new(move || _ = by_session.get().then(|| lab.fit_sessions()));
+        let terms = Memo::new(move |_| Vec::from_iter(lab.cohort.read().analysis.terms().cloned()));
+        Effect::new(move || {
+            let (_, loaded) = (terms.read(), lab.loaded.get());
+            untrack(|| lab.follow_models(&loaded));
+        });
         lab
     }
 
@@ -128,7 +133,20 @@ impl Lab {
 
     /// Gives each value of `column` a prior of its own, or fits them together again.
     pub fn divide_by(self, column: &str, divides: bool) {
+        if !divides && self.cohort.read_untracked().analysis.has_term(column) {
+            self.message.set(Some(format!("Take {column} out of your models first.")));
+            // The box that was unticked must be drawn again.
+            return self.loaded.notify();
+        }
         self.revise(|asked| web::widgets::include(&mut asked.analysis.within, column, divides));
+    }
+
+    /// Divides the answers anew, if a model has come to name a column that varies within people.
+    fn follow_models(self, loaded: &Loaded) {
+        if !self.cohort.read().analysis.divides_as(&loaded.imported) {
+            let models = self.cohort.read().analysis.models.clone();
+            self.revise(|asked| asked.analysis.models = models);
+        }
     }
 
     pub fn refit(self, fit: FitSettings) {
@@ -155,12 +173,8 @@ impl Lab {
     }
 
     pub fn erase_in(self, study: Option<&str>, participant: &str) {
-        // Somebody who is not here leaves no mark, which would drop a later namesake.
-        let loaded = self.loaded.get_untracked();
-        let is_here = self.pending.read_value().is_some()
-            || loaded.imported.observers.iter().any(|data| data.participant == participant);
-        let change = if is_here { Analysis::erase } else { Analysis::forget };
-        change(&mut self.cohort.write().analysis, study, participant);
+        let is_reading = self.pending.read_value().is_some();
+        let is_here = self.cohort.write().erase(study, participant, is_reading);
         // Collect may erase thousands in one go, and the files are joined again once for all.
         if is_here && !std::mem::replace(&mut *self.erasing.write_value(), true) {
             spawn_local(async move { self.follow_erasures() });
@@ -276,6 +290,17 @@ impl Lab {
                 }
             }
         });
+    }
+
+    /// Stops the task at the user's wish. A mapping that it was to apply is not lost unasked.
+    pub fn ask_to_cancel(self) {
+        let applied = self.cohort.read_untracked().analysis.mappings.clone();
+        let mut waiting = self.pending.get_value().into_iter().flat_map(|a| a.analysis.mappings);
+        if waiting.all(|mapping| applied.contains(&mapping))
+            || dom::confirm("Stop reading, and lose the new mapping?")
+        {
+            self.cancel();
+        }
     }
 
     /// Stops the task. The results stay as they last were.

@@ -14,7 +14,7 @@ use crate::digest::sha256;
 use crate::formula::Formula;
 use crate::import::cell::same_name;
 use crate::import::{
-    Imported, Mapping, MappingError, ObserverData, Problem, Table, decode, join_within, limits,
+    Imported, Mapping, MappingError, ObserverData, Problem, Table, decode, join, limits,
 };
 use crate::people::People;
 
@@ -44,6 +44,8 @@ pub struct Analysis {
     pub within: Vec<String>,
     /// Who is left out of the group. Only the user excludes anybody.
     pub exclusions: Exclusions,
+    /// Digests of the exclusions that it has taken over from datasets.
+    pub adopted: BTreeSet<String>,
     /// Digests of the people whose rows are dropped as soon as they are read.
     pub erased: BTreeSet<String>,
     /// The models to fit. Until the user chooses any, the study's design proposes its own.
@@ -117,18 +119,10 @@ impl Analysis {
         format!("{:#}\n", serde_json::json!(stamped))
     }
 
-    /// Excludes `observer` if their `data` come from a dataset that says so, and no `analysis.json`
-    /// has had its say. The first release wrote none.
-    pub fn keep_exported_exclusion(&mut self, data: &ObserverData, observer: &ObserverResult) {
-        if let (Some(reason), 0) = (&data.exclusion, self.format_version) {
-            self.exclusions.add(Exclusion::of_observer(observer, reason));
-        }
-    }
-
     /// Whether the user has asked for anything but the defaults.
     pub fn has_choices(&self) -> bool {
-        let Self { format_version, software, study, inputs, .. } = self.clone();
-        *self != Self { format_version, software, study, inputs, ..Self::default() }
+        let Self { format_version, software, adopted, study, inputs, .. } = self.clone();
+        *self != Self { format_version, software, adopted, study, inputs, ..Self::default() }
     }
 
     /// How to assess each of so many observers.
@@ -137,64 +131,61 @@ impl Analysis {
         AnalysisOptions { fit: self.settings, checks }
     }
 
+    /// The columns that its models name.
+    pub fn terms(&self) -> impl Iterator<Item = &String> {
+        let variables = self.models.iter().flatten().flat_map(Formula::variables);
+        variables.map(|variable| &variable.column)
+    }
+
+    /// Whether a model names `column`.
+    pub fn has_term(&self, column: &str) -> bool {
+        self.terms().any(|term| same_name(term, column))
+    }
+
     /// Whether a result depends on `column`, as a factor or a term. The dataset then keeps it.
     pub fn uses(&self, column: &str) -> bool {
-        let variables = self.models.iter().flatten().flat_map(Formula::variables);
-        let terms = variables.map(|variable| &variable.column);
-        terms.chain(&self.within).any(|used| same_name(used, column))
+        self.has_term(column) || self.within.iter().any(|factor| same_name(factor, column))
     }
 
-    /// Forgets a participant of one study, or of all, and sees that they are not read again.
-    pub fn erase(&mut self, study: Option<&str>, participant: &str) {
-        self.erased.insert(erasure(study, participant));
-        self.forget(study, participant);
-        // A file's name may be theirs.
-        self.inputs.clear();
-    }
-
-    /// Drops all that it says of a participant of one study, or of all.
-    pub fn forget(&mut self, study: Option<&str>, participant: &str) {
-        self.exclusions.retain(|exclusion| {
-            let elsewhere = study.zip(exclusion.study.as_deref()).is_some_and(|(a, b)| a != b);
-            exclusion.participant != participant || elsewhere
-        });
-        self.people.iter_mut().for_each(|people| people.erase(participant));
-    }
-
-    /// Whether a participant has been erased from every study.
-    pub(crate) fn has_erased(&self, participant: &str) -> bool {
-        !self.erased.is_empty() && self.erased.contains(&erasure(None, participant))
-    }
-
-    /// Gathers the answers in `tables` by observer, without those of anybody who is erased.
+    /// Gathers the answers in `tables` by observer, without those of anybody who is erased. Each
+    /// column that it [uses](Self::uses) divides them, if it varies within people.
     pub fn join(&self, mut tables: Vec<Table>) -> Imported {
-        let mut erased = BTreeSet::new();
-        if !self.erased.is_empty() {
-            tables.retain_mut(|table| self.purge(table, &mut erased));
-        }
-        let mut imported = join_within(&tables, &self.within);
-        if !erased.is_empty() {
-            let people = count(erased.len() as u64, "erased participant");
+        let erased = self.purge(&mut tables);
+        let columns = Vec::from_iter(self.within.iter().chain(self.terms()).cloned());
+        let mut imported = join(&tables, &columns);
+        if erased > 0 {
+            let people = count(erased as u64, "erased participant");
             imported.notices.push(format!("The rows of {people} were dropped as they were read."));
         }
         imported
     }
 
-    /// Takes the erased out of `table`, notes them in `found`, and says whether it was also somebody else's.
-    fn purge(
-        &self,
-        Table { summary, sessions, .. }: &mut Table,
-        found: &mut BTreeSet<String>,
-    ) -> bool {
-        let before = sessions.len();
-        sessions.retain(|rows| {
-            let digests = [None, Some(&*rows.key.study)].map(|s| erasure(s, &rows.key.participant));
-            let erased = digests.iter().any(|digest| self.erased.contains(digest));
-            summary.rows -= if erased { (rows.trials.len() + rows.counts.len()) as u64 } else { 0 };
-            found.extend(erased.then(|| rows.key.participant.clone()));
-            !erased
-        });
-        before == 0 || !sessions.is_empty()
+    /// Whether the answers in `imported` are divided as [`join`](Self::join) would divide them now.
+    pub fn divides_as(&self, imported: &Imported) -> bool {
+        imported.within.iter().all(|factor| factor.divides == self.uses(&factor.column))
+    }
+
+    /// Takes over from `joined` all that decides how answers are read and fitted.
+    pub fn fit_as(&mut self, joined: &Self) {
+        let Self { settings, checks, mappings, within, erased, study, .. } = joined.clone();
+        *self = Self { settings, checks, mappings, within, erased, study, ..std::mem::take(self) };
+    }
+
+    /// Excludes whom a dataset's own columns exclude. Each is taken over only once, so that someone
+    /// whom the user then includes stays so, also when the analysis is repeated.
+    pub(super) fn adopt_exclusions(&mut self, data: &[ObserverData], results: &[ObserverResult]) {
+        let mut new = BTreeSet::new();
+        for (data, observer) in data.iter().zip(results) {
+            let Some(reason) = &data.exclusion else { continue };
+            let [condition, _] = observer.treatment();
+            let mark = [&observer.study, &observer.participant, condition, reason].join("\n");
+            let mark = sha256(mark.as_bytes());
+            if !self.adopted.contains(&mark) && self.exclusions.of(observer).is_none() {
+                self.exclusions.add(Exclusion::of_observer(observer, reason));
+            }
+            new.insert(mark);
+        }
+        self.adopted.extend(new);
     }
 
     /// Why repeating it with `inputs` may give other results, a sentence each.
@@ -224,10 +215,4 @@ impl Analysis {
 
 fn hashes(inputs: &[InputDigest]) -> BTreeSet<&str> {
     inputs.iter().map(|input| &*input.sha256).collect()
-}
-
-/// What stands for an erased person, so that the analysis does not name them.
-fn erasure(study: Option<&str>, participant: &str) -> String {
-    let key = study.map_or(participant.into(), |study| format!("{study}\n{participant}"));
-    sha256(key.as_bytes())
 }

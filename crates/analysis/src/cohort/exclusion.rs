@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::observer::ObserverResult;
+use super::observer::{Identity, ObserverResult};
 use super::quality::Flag;
 
 /// What an exclusion records until the user says why.
@@ -56,27 +56,24 @@ impl Exclusion {
 
     /// Of this observer alone.
     pub fn of_observer(observer: &ObserverResult, reason: &str) -> Self {
-        let [condition, part] = ["condition", "part"].map(|name| Some(fact(observer, name).into()));
+        let [condition, part] = observer.treatment().map(|name| Some(name.into()));
         Self { condition, part, ..Self::of(observer, reason) }
     }
 
     /// Whether it leaves `observer` out.
     pub fn covers(&self, observer: &ObserverResult) -> bool {
         let allows = |own: &Option<String>, value| own.as_deref().is_none_or(|own| own == value);
+        let [condition, part] = observer.treatment();
         self.participant == observer.participant
             && allows(&self.study, &*observer.study)
-            && allows(&self.condition, fact(observer, "condition"))
-            && allows(&self.part, fact(observer, "part"))
+            && allows(&self.condition, condition)
+            && allows(&self.part, part)
             && self.run.as_ref().is_none_or(|run| observer.runs.contains(run))
     }
 
     fn scope(&self) -> (&str, [&Option<String>; 4]) {
         (&self.participant, [&self.study, &self.run, &self.condition, &self.part])
     }
-}
-
-fn fact<'a>(observer: &'a ObserverResult, name: &str) -> &'a str {
-    observer.facts.get(name).map_or("", String::as_str)
 }
 
 /// Every exclusion, in order of participant and the widest first.
@@ -131,6 +128,21 @@ impl Exclusions {
     /// Ends every exclusion that leaves `observer` out.
     pub fn include(&mut self, observer: &ObserverResult) {
         self.retain(|exclusion| !exclusion.covers(observer));
+    }
+
+    /// Whether the exclusion of `observer` also leaves out another of `observers`.
+    pub fn is_wider_than(&self, observer: &ObserverResult, observers: &[ObserverResult]) -> bool {
+        let covered = |own: &Exclusion| observers.iter().filter(|one| own.covers(one)).count();
+        self.of(observer).is_some_and(|own| covered(own) > 1)
+    }
+
+    /// Makes the exclusion of `observer` leave out them alone.
+    pub fn narrow(&mut self, observer: &ObserverResult) {
+        if let Some(wide) = self.of(observer) {
+            let narrow = Exclusion::of_observer(observer, &wide.reason);
+            self.include(observer);
+            self.add(narrow);
+        }
     }
 
     /// Ends the exclusions that fail `keep`.
@@ -203,6 +215,6 @@ impl Exclusions {
 }
 
 /// What the runs of one session have in common.
-fn setting(observer: &ObserverResult) -> [&str; 4] {
-    [&observer.participant, &observer.study, fact(observer, "condition"), fact(observer, "part")]
+fn setting(observer: &ObserverResult) -> (Identity<'_>, [&str; 2]) {
+    (observer.identity(), observer.treatment())
 }

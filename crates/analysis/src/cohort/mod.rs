@@ -1,6 +1,7 @@
 //! Many observers: their fits, the quality of their data, and who counts in the group.
 
 mod analysis;
+mod erasure;
 mod exclusion;
 mod observer;
 mod participant;
@@ -15,6 +16,7 @@ use fit::{Group, Kind, Population, group};
 use serde::{Deserialize, Serialize};
 
 use crate::import::{Imported, TableSummary};
+use crate::people::People;
 
 pub use analysis::{Analysis, AnalysisError, InputDigest, MAX_ANALYSIS_BYTES, SOFTWARE};
 pub use exclusion::{Exclusion, Exclusions, NO_REASON, UnknownObserver};
@@ -44,22 +46,19 @@ pub struct Cohort {
 }
 
 impl Cohort {
-    /// Assesses everybody in `imported`, one after another.
-    pub fn of(imported: &Imported, options: &AnalysisOptions) -> Self {
-        let observers = imported.observers.iter().map(|data| assess(data, options)).collect();
-        Self::new(imported, observers, *options)
-    }
-
     /// The cohort of `observers`, who were assessed from `imported` with `options`.
     pub fn new(
         imported: &Imported,
         mut observers: Vec<ObserverResult>,
         options: AnalysisOptions,
+        mut analysis: Analysis,
     ) -> Self {
         population::flag_directions(&mut observers);
+        analysis.adopt_exclusions(&imported.observers, &observers);
         let (summaries, notices) = (imported.summaries.clone(), imported.notices.clone());
-        let analysis = Analysis { settings: options.fit, ..Analysis::default() };
-        Self { observers, summaries, notices, options, analysis }
+        let mut cohort = Self { observers, summaries, notices, options, analysis };
+        cohort.forget_erased();
+        cohort
     }
 
     /// The same analysis of other observers.
@@ -69,22 +68,16 @@ impl Cohort {
         Self { observers, summaries, notices, analysis: self.analysis.clone(), ..*self }
     }
 
-    /// Keeps the observers who are both here and in `imported`, which stay paired by their places.
-    /// Erasing somebody changes their namesake's label, who must then be assessed again.
-    pub fn follow_erasure(&mut self, imported: &mut Imported) {
-        let known: HashSet<&str> = self.observers.iter().map(|observer| &*observer.id).collect();
-        imported.observers.retain(|data| known.contains(&*data.id));
-        let left: HashSet<&str> = imported.observers.iter().map(|data| &*data.id).collect();
-        let Self { mut observers, analysis, options, .. } = std::mem::take(self);
-        observers.retain(|observer| left.contains(&*observer.id));
-        *self = Self { analysis, ..Self::new(imported, observers, options) };
-    }
-
-    /// The analysis as it was carried out, since the checks may have been cancelled.
+    /// The analysis as it was carried out. The checks may have been cancelled, and the table of
+    /// people may list some who withdrew or never took part.
     pub fn recorded_analysis(&self) -> Analysis {
         let as_asked = self.analysis.options(self.observers.len()).checks == self.options.checks;
         let checks = if as_asked { self.analysis.checks } else { Some(self.options.checks) };
-        Analysis { checks, ..self.analysis.clone() }
+        let people = self.analysis.people.as_ref().map(|all| People {
+            name: all.name.clone(),
+            ..all.extract(self.observers.iter().map(|one| &*one.participant), |own| own, |_| true)
+        });
+        Analysis { checks, people, ..self.analysis.clone() }
     }
 
     /// Those of `inputs` that its answers came from, in order of name.

@@ -25,6 +25,8 @@ const PRIVATE_KEYS: [&str; 6] = [
 ];
 /// The keys of a study file that participants read.
 const TEXT_KEYS: [&str; 4] = ["consent", "debrief", "instructions", "text"];
+/// What follows a table's name in the label of one of its results.
+const RESULT: &str = " result ";
 /// An identifier this long is taken for one even inside a word.
 const UNMISTAKABLE: usize = 8;
 /// A quoted cell that is longer than this is no answer or label, and may be anything.
@@ -57,14 +59,20 @@ impl Cohort {
         let tables = self.summaries.iter().map(|summary| &*summary.name);
         let mut tables: HashMap<_, _> = tables.zip((1..).map(|n| format!("table {n}"))).collect();
         for label in self.observers.iter().flat_map(|observer| &observer.session_labels) {
-            if let Some((file, place)) = label.rsplit_once(" result ")
+            if let Some((file, place)) = label.rsplit_once(RESULT)
                 && let Some(table) = tables.get(file)
             {
-                tables.insert(label.as_str(), format!("{table} result {place}"));
+                tables.insert(label.as_str(), format!("{table}{RESULT}{place}"));
             }
         }
         let lengths = people.keys().chain(runs.keys()).chain(tables.keys()).map(|name| name.len());
         Numbering { lengths: lengths.collect(), people, runs, tables }
+    }
+
+    /// Whether a session is called after the table that it lies in, and so perhaps after its person.
+    pub(crate) fn names_table(&self, label: &str) -> bool {
+        let file = label.rsplit_once(RESULT).map_or(label, |(file, _)| file);
+        self.summaries.iter().any(|summary| [label, file].contains(&&*summary.name))
     }
 
     /// The same results, fit to be shared. Figures, the report and the dataset are made from this.
@@ -110,6 +118,7 @@ impl Cohort {
             checks: own.checks,
             mappings: own.mappings.iter().map(without_identifiers).collect(),
             exclusions: Vec::from_iter(exclusions).into(),
+            adopted: BTreeSet::new(),
             erased: BTreeSet::new(),
             within: own.within.clone(),
             models: own.models.clone(),

@@ -6,11 +6,13 @@ use experiment::json::decimal;
 use experiment::trial_file::COLUMNS;
 use experiment::{Cell, TableWriter};
 
-use super::dictionary::{COUNT_COLUMNS, EXPORT_COLUMNS, PLAIN_COLUMNS};
+use super::dictionary::{COUNT_COLUMNS, PLAIN_COLUMNS};
 use super::file::{FORMAT_VERSION, File};
-use super::tables::{fact, fact_title, flag, number, optional};
+use super::tables::{fact, flag, number, optional};
 use crate::cohort::{Cohort, Numbering, ObserverResult};
-use crate::import::{self, Content, ObserverData, Row, RowReader, SessionKey, UsedRows, cell};
+use crate::import::{
+    self, Content, EXPORT_COLUMNS, ObserverData, Row, RowReader, SessionKey, UsedRows, cell,
+};
 
 /// Where the dataset lies in an export.
 pub const FOLDER: &str = "dataset/";
@@ -65,13 +67,14 @@ impl Dataset {
         // Anything else may be free text, a link's parameter or a recruiter's column.
         let factors = data.facts.get("factors").map_or("", String::as_str);
         let is_kept = |name: &str| {
-            let mut known = self.copied.iter().copied().chain(["group"]).chain(factors.split(' '));
-            !["condition", "participant", "run"].contains(&name)
-                && (known.any(|own| own == name) || cohort.analysis.uses(name))
+            let is_ours = self.copied.contains(&name) && !import::is_recorded(name);
+            let of_design = name == "group" || factors.split(' ').any(|factor| factor == name);
+            !["condition", "part", "participant"].contains(&name)
+                && (is_ours || of_design || cohort.analysis.uses(name))
         };
-        let taken = || PLAIN_COLUMNS.into_iter().chain(COUNT_COLUMNS).chain(EXPORT_COLUMNS);
         let facts = data.facts.iter().filter(|(name, _)| is_kept(name));
-        let facts = facts.map(|(name, value)| (fact_title(name, taken()), value.clone()));
+        let facts = facts.map(|(name, value)| (import::title_in_dataset(name), value.clone()));
+        let facts = facts.chain(data.facts.get("part").map(|part| ("part".into(), part.clone())));
         let each = data.sessions.iter().flat_map(|s| s.tables.iter().map(move |rows| (s, rows)));
         let entries = each.zip(1..).map(|((session, rows), place)| {
             let key = SessionKey {

@@ -34,8 +34,6 @@ pub const COUNT_COLUMNS: [&str; 8] = [
     "convex",
     "trials",
 ];
-/// The columns that the export adds to every data file.
-pub const EXPORT_COLUMNS: [&str; 3] = ["id", "excluded", "exclusion_reason"];
 
 const UNITS: [(&str, &str); 5] = [
     ("_deg", "degrees"),

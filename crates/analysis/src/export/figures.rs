@@ -66,8 +66,7 @@ pub fn in_users_words(cohort: &Cohort, plot: PriorPlot) -> PriorPlot {
 /// A polar plot of each of one observer's sessions.
 pub fn session_plots(cohort: &Cohort, sessions: &[SessionFit]) -> Graduated {
     let plots = sessions.iter().zip(1..).map(|(SessionFit { label, fit, .. }, place)| {
-        // A label with a dot may be a file's name, and so the person's.
-        let name = if label.contains('.') { &place.to_string() } else { label };
+        let name = if cohort.names_table(label) { &place.to_string() } else { label };
         in_users_words(cohort, PriorPlot::of_fit(fit).titled(&format!("Session {name}")))
     });
     let grid = PriorGrid { plots: plots.collect(), ..PriorGrid::default() };

@@ -11,6 +11,7 @@ use super::model_words;
 use super::procedure::{procedure, span};
 use super::words::{exclusions, left_out};
 use crate::cohort::{Cohort, ObserverResult};
+use crate::import::reasons;
 
 /// A paragraph for a paper's methods section.
 pub fn methods(cohort: &Cohort) -> String {
@@ -56,10 +57,8 @@ fn observers(cohort: &Cohort) -> Option<String> {
 }
 
 fn rows(cohort: &Cohort) -> Option<String> {
-    let each =
-        left_out(&cohort.summaries).into_iter().map(|(reason, rows)| format!("{reason}: {rows}"));
-    let each: Vec<String> = each.collect();
-    (!each.is_empty()).then(|| format!("Some rows were left out ({}).", each.join("; ")))
+    let all = left_out(&cohort.summaries);
+    (!all.is_empty()).then(|| format!("Some rows were left out ({}).", reasons(&all)))
 }
 
 fn model(cohort: &Cohort) -> Option<String> {

@@ -5,7 +5,8 @@ use fit::wrap_deg;
 
 use crate::cohort::Cohort;
 use crate::formula::Outcome;
-use crate::models::{Factor, Mean, ModelResult, Pair, Reliability, TermResult, omissions};
+use crate::import::reasons;
+use crate::models::{Factor, Mean, ModelResult, Pair, Reliability, TermResult};
 
 /// To be said beside a model that the user did not choose.
 pub const PROPOSED: &str = "This model follows from the study's design.";
@@ -184,7 +185,8 @@ pub fn notes(model: &ModelResult) -> Vec<String> {
 }
 
 fn left_out(model: &ModelResult) -> Option<String> {
-    (!model.left_out.is_empty()).then(|| format!("Fits left out: {}.", omissions(&model.left_out)))
+    (!model.left_out.is_empty())
+        .then(|| format!("Some fits were left out ({}).", reasons(&model.left_out)))
 }
 
 fn design(model: &ModelResult) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use experiment::Angle;
 use fit::numbers::{
-    count, degrees, direction_in_words, extent_deg, fixed, interval, people, test, with_interval,
+    degrees, direction_in_words, extent_deg, fixed, interval, people, test, with_interval,
 };
 use fit::{Group, Method, Population, Verdict};
 
@@ -41,11 +41,6 @@ pub fn left_out(summaries: &[TableSummary]) -> LeftOut {
         *total.entry(reason.clone()).or_default() += rows;
     }
     total
-}
-
-/// How many rows were left out for each reason, on one line.
-pub fn reasons(left_out: &LeftOut) -> String {
-    Vec::from_iter(left_out.iter().map(|(reason, rows)| format!("{rows}: {reason}"))).join("; ")
 }
 
 /// An observer's cells under [`summary_columns`]. What was not estimated is empty.
@@ -137,7 +132,7 @@ fn population(cohort: &Cohort, population: &Population) -> Vec<String> {
 fn circular_mean(group: &Group) -> Vec<String> {
     let mean = format!(
         "The mean bias of {} is {}, with a circular standard deviation of {}.",
-        count(group.observers.into(), "observer"),
+        people(group.people),
         with_interval(group.headline.bias_deg, group.headline.interval_deg),
         extent_deg(group.spread_deg)
     );
@@ -157,7 +152,7 @@ pub fn group(cohort: &Cohort, group: &Group) -> Vec<String> {
         group.mean_vector_length, group.concavity
     ));
     if group.without_estimate > 0 {
-        let others = count(group.without_estimate.into(), "observer");
+        let others = people(group.without_estimate);
         sentences.push(format!(
             "Too few answers, or one key throughout, left {others} without an estimate."
         ));

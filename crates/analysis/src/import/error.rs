@@ -56,6 +56,9 @@ pub enum Problem {
     /// It is some other kind of file.
     #[error("not a table of results")]
     Unrelated,
+    /// It describes a study's design.
+    #[error("a study file, which describes the design and holds no answers")]
+    StudyFile,
     /// It is a table, but neither ours nor one that the mapping describes.
     #[error(
         "no columns named participant, angle_deg and response; another tool's table needs a mapping that fits its columns"
@@ -125,7 +128,10 @@ pub enum Problem {
 impl Problem {
     /// Whether the file may simply be something else, and not a result file gone wrong.
     pub fn is_unrelated(&self) -> bool {
-        matches!(self, Self::Unrelated | Self::NeedsMapping | Self::Native(_) | Self::Empty)
+        matches!(
+            self,
+            Self::Unrelated | Self::StudyFile | Self::NeedsMapping | Self::Native(_) | Self::Empty
+        )
     }
 
     /// A failure of the system or of a format's library.

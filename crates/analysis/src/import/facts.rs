@@ -53,6 +53,13 @@ pub(super) const OF_SESSION: &[&str] = &[
     "factors",
 ];
 
+/// Whether the column `name` among `facts` may differ between a person's sessions as a matter of
+/// course. Each session measures its own baseline, and the feedback follows that.
+pub(super) fn is_of_session(facts: &Facts, name: &str) -> bool {
+    let is_measured = matches!(name, "baseline_bias_deg" | "baseline_clear" | "feedback_bias_deg");
+    OF_SESSION.contains(&name) || is_measured && facts.contains_key("baseline_bias_deg")
+}
+
 /// Adds what one more row or table says. One simulated or primed session marks them all.
 pub(super) fn learn(facts: &mut Facts, name: &str, value: &str) {
     match facts.get_mut(name) {

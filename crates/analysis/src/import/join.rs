@@ -12,13 +12,10 @@ use super::{notices, within};
 /// Gathers answers by study, participant, condition and part, and counts each trial once.
 ///
 /// Two runs of one session are never merged: each becomes an observer, and both are marked.
-pub fn join(tables: &[Table]) -> Imported {
-    join_within(tables, &[])
-}
-
-/// As [`join`], but makes a part of each value of those `columns` that vary within people. Other
-/// names change nothing, so the columns of a model may be given as they are.
-pub fn join_within(tables: &[Table], columns: &[String]) -> Imported {
+///
+/// Each value of those `columns` that vary within people becomes a part. Other names change
+/// nothing, so the columns of a model may be given as they are.
+pub fn join(tables: &[Table], columns: &[String]) -> Imported {
     let mut tables: Vec<&Table> = tables.iter().collect();
     tables.sort_by(|a, b| {
         a.summary.name.cmp(&b.summary.name).then_with(|| outcomes(a).cmp(outcomes(b)))

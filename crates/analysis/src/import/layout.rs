@@ -1,6 +1,7 @@
 //! Which column of a table holds what, as its header says.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use csv::StringRecord;
 use experiment::trial_file::COLUMNS;
@@ -29,7 +30,34 @@ const RESERVED: [&str; 13] = [
     "screen_check",
 ];
 /// The columns that an export adds to each data file.
-const EXPORTED: [&str; 3] = ["id", "excluded", "exclusion_reason"];
+pub const EXPORT_COLUMNS: [&str; 3] = ["id", "excluded", "exclusion_reason"];
+/// Ends the title of a user's column in a dataset, where its name would mean something else.
+const RENAMED: &str = "_original";
+
+/// The keys of the columns that are never facts in a table that this program wrote. The trial
+/// file's record of the display and the recruiter is not for analysis.
+static RECORDED: LazyLock<HashSet<String>> = LazyLock::new(|| {
+    let known = [OF_PERSON, OF_STIMULUS, OF_SESSION].concat();
+    let own = COLUMNS.iter().map(|column| column.name).filter(|name| !known.contains(name));
+    own.chain(EXPORT_COLUMNS).chain(RESERVED).map(cell::key).collect()
+});
+
+/// Whether a column of this name has a meaning of its own in a table that this program wrote.
+pub fn is_recorded(name: &str) -> bool {
+    RECORDED.contains(&cell::key(name))
+}
+
+/// The title under which a dataset holds the fact `name`, so that it is read again as that fact.
+pub fn title_in_dataset(name: &str) -> String {
+    let suffix = if is_recorded(name.trim_end_matches(RENAMED)) { RENAMED } else { "" };
+    [name, suffix].concat()
+}
+
+/// The reverse of [`title_in_dataset`].
+fn original_name(title: &str) -> &str {
+    let is_renamed = is_recorded(title.trim_end_matches(RENAMED));
+    title.strip_suffix(RENAMED).filter(|_| is_renamed).unwrap_or(title)
+}
 
 /// The places of the columns that are read. A place past the last stands for an empty column.
 #[derive(Debug, Default)]
@@ -43,7 +71,6 @@ pub struct Layout<'m> {
     pub session: Option<usize>,
     pub condition: Option<usize>,
     pub part: Option<usize>,
-    pub block: Option<usize>,
     pub facts: Vec<(String, usize)>,
     pub angle: usize,
     /// The response or, in a table of counts, the convex answers.
@@ -175,7 +202,6 @@ impl Header<'_> {
             session: self.find("session")?,
             condition: self.find("condition")?,
             part: self.find("part")?,
-            block: self.find("block")?,
             facts: self.facts(is_ours),
             angle: self.require("angle_deg")?,
             answer: self.require(if counted { "convex" } else { "response" })?,
@@ -189,20 +215,19 @@ impl Header<'_> {
         })
     }
 
-    /// Every named column without another use, once. The trial file's record of the display and the
-    /// recruiter is not for analysis.
+    /// Every named column without another use, once.
     fn facts(&self, is_ours: bool) -> Vec<(String, usize)> {
-        let recorded = COLUMNS.iter().map(|column| column.name).chain(EXPORTED).filter(|_| is_ours);
-        let mut taken: HashSet<String> =
-            recorded.chain(RESERVED).chain([""]).map(cell::key).collect();
+        let mut taken: HashSet<String> = RESERVED.into_iter().chain([""]).map(cell::key).collect();
         let known = [OF_PERSON, OF_STIMULUS, OF_SESSION].concat();
-        known.iter().for_each(|name| _ = taken.remove(&cell::key(name)));
-        let names = (0..self.0.len()).map(|at| (cell::text(self.0, at), at));
-        let fact = |(name, at): (&str, usize)| {
+        let mut is_fact =
+            |title: &str| !(is_ours && is_recorded(title)) && taken.insert(cell::key(title));
+        let fact = |(title, at): (&str, usize)| {
+            let name = if is_ours { original_name(title) } else { title };
             let spelled = known.iter().copied().find(|known| cell::same_name(known, name));
             (spelled.unwrap_or(name).into(), at)
         };
-        names.filter(|(name, _)| taken.insert(cell::key(name))).map(fact).collect()
+        let titles = (0..self.0.len()).map(|at| (cell::text(self.0, at), at));
+        titles.filter(|(title, _)| is_fact(title)).map(fact).collect()
     }
 
     fn trial_file(&self) -> Result<TrialFile, Problem> {

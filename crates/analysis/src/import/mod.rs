@@ -1,13 +1,14 @@
 //! Result files in, observers out.
 //!
 //! [`read`] turns any one file into compact [`Table`]s, so files can be read in parallel and
-//! dropped. [`join`] then gathers their answers by person, and accounts for every row.
+//! dropped. [`Analysis::join`](crate::Analysis::join) then gathers their answers by person, and
+//! accounts for every row.
 //!
 //! ```
-//! use analysis::import::{join, read};
+//! use analysis::{Analysis, import::read};
 //!
 //! let table = b"participant,angle_deg,response\np1,90,convex\np1,270,concave\np1,0,\n";
-//! let imported = join(&read("pilot.csv", table, None));
+//! let imported = Analysis::default().join(read("pilot.csv", table, None));
 //! assert_eq!(imported.observers[0].tally().total().trials, 2);
 //! assert_eq!(imported.summaries[0].left_out["no answer"], 1);
 //! ```
@@ -48,15 +49,16 @@ pub use error::{ImportError, NativeFormat, Place, Problem};
 pub use facts::{Facts, VARIES};
 pub(crate) use imported::ANSWERS_DIGEST;
 pub use imported::{Imported, ObserverData, SessionData, UsedRows};
-pub use join::{join, join_within};
+pub(crate) use join::join;
+pub(crate) use layout::{EXPORT_COLUMNS, is_recorded, title_in_dataset};
 pub use limits::check_size;
 pub use mapping::{
     AngleColumn, AngleOf, Choice, Counterbalance, Filter, MAPPING_VERSION, Mapping, MappingError,
     OPPOSITE_ANSWERS, RtColumn, TimeUnit, Turn, Unit, Zero,
 };
-pub use notices::ASSUMED_CONVENTION;
+pub use notices::{ASSUMED_CONVENTION, reasons};
 pub use preview::{ColumnPreview, Preview, Understood, preview};
-pub use read::{read, read_text};
+pub use read::read;
 pub(crate) use row::{Content, Row};
 pub(crate) use rows::RowReader;
 pub(crate) use scan::scan;

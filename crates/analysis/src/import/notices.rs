@@ -3,13 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::cell;
-use super::facts::{OF_SESSION, VARIES};
+use super::facts::{VARIES, is_of_session};
 use super::imported::{Imported, ObserverData};
-use super::table::{Table, TableKind};
+use super::table::{LeftOut, Table, TableKind};
 use super::within::WithinFactor;
 
 /// How the angles of a minimal table are understood. Nothing in such a table confirms it.
 pub const ASSUMED_CONVENTION: &str = "angle_deg was assumed to be the direction of the marked disc's bright side, anticlockwise from the right, so that 90 is up. Angles measured any other way need a mapping.";
+
+/// How many rows or fits were left out for each reason, on one line.
+pub fn reasons(left_out: &LeftOut) -> String {
+    Vec::from_iter(left_out.iter().map(|(reason, count)| format!("{reason}: {count}"))).join("; ")
+}
 
 /// Each of the tables' notes once, with the tables that it concerns.
 pub(super) fn of_tables(tables: &[&Table]) -> Vec<String> {
@@ -84,12 +89,13 @@ fn pooled(factors: &[WithinFactor]) -> Option<String> {
 /// The observers within whom each fact varies.
 fn varying_facts(observers: &[ObserverData]) -> BTreeMap<&str, Vec<&str>> {
     let mut varying = BTreeMap::<&str, Vec<&str>>::new();
-    for observer in observers {
-        for (name, _) in observer.facts.iter().filter(|(_, value)| *value == VARIES) {
-            varying.entry(name).or_default().push(&observer.id);
+    for ObserverData { id, facts, .. } in observers {
+        for (name, value) in facts {
+            if value == VARIES && !is_of_session(facts, name) {
+                varying.entry(name).or_default().push(id);
+            }
         }
     }
-    varying.retain(|name, _| !OF_SESSION.contains(name));
     varying
 }
 

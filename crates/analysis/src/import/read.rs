@@ -1,6 +1,5 @@
 //! From a file to its tables.
 
-use super::delimited::Delimited;
 use super::gather::gather;
 use super::mapping::Mapping;
 use super::table::Table;
@@ -22,10 +21,4 @@ pub fn read<'m>(
         });
     });
     tables
-}
-
-/// Reads one of our own tables from CSV text. A program that calls only this carries no code for
-/// archives, workbooks or encodings.
-pub fn read_text(name: &str, csv: &str) -> Table {
-    gather(name, &mut Delimited(csv), &[])
 }

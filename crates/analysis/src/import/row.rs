@@ -161,8 +161,6 @@ impl<'a> Row<'a> {
         let layout = self.layout;
         let angle = if self.is_catch() { Angle::UP } else { self.angle()? };
         let mut trial = TrialRow::new(0, angle, response, self.rt_ms()?);
-        let block = layout.block.and_then(|at| cell::whole(self.value(at)));
-        trial.block = block.map_or(0, |block| block.saturating_add(1));
         if self.is_catch() {
             let at = layout.shape.ok_or_else(|| Problem::MissingColumn("marked_shape".into()))?;
             trial.mark_catch(

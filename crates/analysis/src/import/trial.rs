@@ -34,13 +34,11 @@ impl std::iter::Sum for CatchTrials {
     }
 }
 
-/// What an analysis needs of one row. It takes 16 bytes, so 10,000 full runs take 180 MB.
+/// What an analysis needs of one row. It takes 12 bytes, so 10,000 full runs take 140 MB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TrialRow {
     /// Its place in the session, from 1.
     pub number: u32,
-    /// One more than its block, or 0 if the table gives none.
-    pub(super) block: u32,
     rt_us: u32,
     bits: u32,
 }
@@ -50,12 +48,7 @@ impl TrialRow {
     pub(super) fn new(number: u32, angle: Angle, response: Shape, rt_ms: Option<f64>) -> Self {
         let millidegrees = (angle.degrees() * 1e3).round() as u32 % 360_000;
         let rt_us = rt_ms.map_or(UNTIMED, |ms| ((ms * 1e3).round() as u32).min(UNTIMED - 1));
-        Self {
-            number,
-            block: 0,
-            rt_us,
-            bits: millidegrees | bit(CONVEX, response == Shape::Convex),
-        }
+        Self { number, rt_us, bits: millidegrees | bit(CONVEX, response == Shape::Convex) }
     }
 
     pub(super) fn mark(
@@ -72,11 +65,6 @@ impl TrialRow {
     /// Makes it a catch trial that showed `shape`.
     pub(super) fn mark_catch(&mut self, shape: Shape) {
         self.bits |= CATCH | bit(CATCH_FAILED, shape != self.response());
-    }
-
-    /// Its block in the session, if the table gives one. Blocks rise in the order shown.
-    pub fn block(&self) -> Option<u32> {
-        self.block.checked_sub(1)
     }
 
     /// Whether it was a catch trial, which has no angle and says nothing about the prior.
@@ -126,13 +114,13 @@ impl TrialRow {
         (self.bits & ANGLE, self.bits & CONVEX != 0)
     }
 
-    fn pack(&self) -> [[u8; 4]; 4] {
-        [self.number, self.block, self.rt_us, self.bits].map(u32::to_le_bytes)
+    fn pack(&self) -> [[u8; 4]; 3] {
+        [self.number, self.rt_us, self.bits].map(u32::to_le_bytes)
     }
 
-    fn unpack(words: &[[u8; 4]; 4]) -> Self {
-        let [number, block, rt_us, bits] = words.map(u32::from_le_bytes);
-        Self { number, block, rt_us, bits }
+    fn unpack(words: &[[u8; 4]; 3]) -> Self {
+        let [number, rt_us, bits] = words.map(u32::from_le_bytes);
+        Self { number, rt_us, bits }
     }
 }
 

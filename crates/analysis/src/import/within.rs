@@ -10,7 +10,7 @@ use experiment::{Angle, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::cell;
-use super::facts::{OF_PERSON, OF_SESSION, VARIES};
+use super::facts::{OF_PERSON, VARIES, is_of_session};
 use super::limits::MAX_LEVELS;
 use super::table::SessionRows;
 
@@ -33,7 +33,7 @@ pub(super) fn factors(sessions: &[&SessionRows], named: &[String]) -> Vec<Within
         let key = &rows.key;
         let observer = [&key.study, &key.participant, &key.condition, &key.part];
         observers.entry(observer).or_default().push(rows);
-        for column in rows.facts.keys().filter(|name| !OF_SESSION.contains(&name.as_str())) {
+        for column in rows.facts.keys().filter(|name| !is_of_session(&rows.facts, name)) {
             let levels = columns.entry(column).or_insert(Some(Vec::new()));
             *levels = levels.take().and_then(|levels| with_values(levels, rows, column));
         }

@@ -44,7 +44,7 @@ impl Cohort {
     }
 
     /// Joins a table of people in place of any other, unless it is about nobody here.
-    pub fn join_people(&mut self, mut people: People) -> Result<(), PeopleError> {
+    pub fn join_people(&mut self, people: People) -> Result<(), PeopleError> {
         let participants = || self.observers.iter().map(|observer| &*observer.participant);
         if people.join(participants()).is_empty() {
             let [theirs, ours] =
@@ -52,8 +52,8 @@ impl Cohort {
                     .map(|identifier| excerpt(identifier.unwrap_or_default()));
             return Err(PeopleError::Strangers { theirs, ours });
         }
-        people.rows.retain(|participant, _| !self.analysis.has_erased(participant));
         self.analysis.people = Some(people);
+        self.forget_erased();
         Ok(())
     }
 

@@ -4,11 +4,11 @@ use fit::{Fit, Group, Test, group};
 use serde::Serialize;
 
 use super::columns::Columns;
-use super::entries::{Entries, omissions};
+use super::entries::Entries;
 use super::result::{Factor, ModelResult};
 use crate::cohort::{Cohort, ObserverResult, Participant};
 use crate::formula::Outcome;
-use crate::import::LeftOut;
+use crate::import::{LeftOut, reasons};
 
 /// The biases at each level of a factor.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -76,7 +76,10 @@ impl Cohort {
             })
         };
         let omitted = (!model.left_out.is_empty()).then(|| {
-            format!("Observers left out of this comparison: {}.", omissions(&model.left_out))
+            format!(
+                "Some observers were left out of this comparison ({}).",
+                reasons(&model.left_out)
+            )
         });
         let cautions = model.cautions.iter().cloned().chain(omitted);
         let arc = term.interval.filter(|[from, to]| to - from < 360.0);

@@ -168,8 +168,3 @@ fn value<'a>(
         _ => Err(format!("without a value of {}", column.name)),
     }
 }
-
-/// How many were left out for each reason, on one line.
-pub fn omissions(left_out: &LeftOut) -> String {
-    Vec::from_iter(left_out.iter().map(|(reason, fits)| format!("{fits} {reason}"))).join("; ")
-}

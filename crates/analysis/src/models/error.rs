@@ -107,5 +107,5 @@ fn offer(columns: &[String]) -> String {
 }
 
 fn aside(left_out: &str) -> String {
-    if left_out.is_empty() { String::new() } else { format!(" (left out: {left_out})") }
+    if left_out.is_empty() { String::new() } else { format!("; some were left out ({left_out})") }
 }

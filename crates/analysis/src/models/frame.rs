@@ -6,12 +6,12 @@ use fit::{Predictor, Reading};
 use serde::{Deserialize, Serialize};
 
 use super::columns::{CONDITION, Column, Columns, SESSION};
-use super::entries::{Entries, omissions};
+use super::entries::Entries;
 use super::error::{MAX_LEVELS, ModelError};
 use crate::cohort::{Cohort, ObserverResult};
 use crate::formula::{Formula, Outcome};
-use crate::import::LeftOut;
 use crate::import::cell::{excerpt, number};
+use crate::import::{LeftOut, reasons};
 
 /// All that fitting a model needs. It is small, so a page can hand it to a worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,7 +95,7 @@ impl Frame {
             mixes_methods: entries.mixes_methods(),
         };
         if frame.rows.is_empty() {
-            return Err(ModelError::Nobody(omissions(&frame.left_out)));
+            return Err(ModelError::Nobody(reasons(&frame.left_out)));
         }
         for (place, (column, is_covariate)) in columns.iter().enumerate() {
             let values: Vec<&str> =
@@ -127,7 +127,7 @@ impl Frame {
             return Err(ModelError::Constant {
                 column: column.name.clone(),
                 value: excerpt(levels.first().unwrap_or(&values[0])),
-                left_out: omissions(&self.left_out),
+                left_out: reasons(&self.left_out),
             });
         }
         self.rows.iter_mut().zip(numbers).for_each(|(row, number)| row.predictors.push(number));

@@ -17,7 +17,6 @@ mod ticks;
 
 pub use columns::{Column, Columns, Offer};
 pub use comparison::Comparison;
-pub(crate) use entries::omissions;
 pub use error::ModelError;
 pub use frame::Frame;
 pub use reliability::Reliability;

@@ -6,6 +6,7 @@
 use fit::Test;
 use serde::{Deserialize, Serialize};
 
+use crate::cohort::Numbering;
 use crate::formula::{Formula, Outcome};
 use crate::import::LeftOut;
 use crate::import::cell::number;
@@ -171,6 +172,18 @@ impl Factor {
 }
 
 impl ModelResult {
+    /// The same model with its levels as `numbers` has them, for a figure of the shared cohort.
+    #[must_use]
+    pub fn numbered(&self, numbers: &Numbering) -> Self {
+        let mut model = self.clone();
+        let lists = (model.factors.iter_mut().map(|factor| &mut factor.levels))
+            .chain(model.cells.iter_mut().map(|cell| &mut cell.levels))
+            .chain(model.lines.iter_mut().map(|line| &mut line.levels))
+            .chain(model.values.iter_mut().map(|value| &mut value.levels));
+        lists.flatten().for_each(|level| *level = numbers.session(level).into());
+        model
+    }
+
     /// A level of each factor in running text, such as "post, session 2".
     pub fn cell_label(&self, levels: &[String]) -> String {
         let each = self.factors.iter().zip(levels);

@@ -1,7 +1,8 @@
 //! What is shared names nobody, and repeats the analysis.
 
+use analysis::InputDigest;
 use analysis::export::{Archive, Document, methods, words};
-use analysis::{Analysis, Contents, Found, InputDigest};
+use analysis::import::Problem;
 use fit::{FitSettings, Method};
 
 use crate::*;
@@ -27,24 +28,8 @@ fn inputs() -> Vec<String> {
     ]
 }
 
-fn analyse(analysis: Analysis, found: Found) -> Cohort {
-    let imported = analysis.join(found.tables);
-    let options = AnalysisOptions { checks: false, ..analysis.options(0) };
-    Cohort { analysis, ..Cohort::of(&imported, &options) }
-}
-
-fn contents<'a>(files: impl IntoIterator<Item = (String, &'a String)>) -> Vec<Contents> {
-    let read =
-        |(name, text): (String, &String)| Contents::read(&name, Ok(text.clone().into()), &[]);
-    files.into_iter().map(read).collect()
-}
-
 fn originals(folder: &str) -> Vec<Contents> {
-    contents(inputs().iter().enumerate().map(|(i, text)| (format!("{folder}{i}.csv"), text)))
-}
-
-fn within(folder: &str, files: &Files) -> Vec<Contents> {
-    contents(files.iter().map(|(path, text)| (format!("{folder}{path}"), text)))
+    numbered(folder, &inputs())
 }
 
 fn original() -> Cohort {
@@ -138,24 +123,9 @@ fn two_datasets_do_not_share_their_numbers() {
     };
     let given = [within("a/", &export("p", 1)), within("b/", &export("q", 2))].concat();
     let found = Found::among(&given);
-    let both = analyse(found.brought().unwrap().1, found);
+    let both = analyse(found.follow(None, &Analysis::default()), found);
     let excluded = Vec::from_iter(both.excluded().map(|(observer, why)| (&*observer.id, why)));
     assert_eq!(excluded, [("anon-001", "reason 1"), ("anon-001 of dataset 2", "reason 2")]);
-}
-
-#[test]
-fn erasing_a_namesake_leaves_each_result_beside_its_own_answers() {
-    let files = [("p1", "a", 0), ("p1", "b", 1), ("p2", "b", 2)].map(|(who, study, seed)| {
-        with(&trials(who, &observer(0.0), seed), "study", study, |_| true)
-    });
-    let given = || contents(files.iter().enumerate().map(|(i, text)| (format!("{i}.csv"), text)));
-    let mut cohort = analyse(Analysis::default(), Found::among(&given()));
-    cohort.analysis.erase(Some("a"), "p1");
-    let mut imported = cohort.analysis.join(Found::among(&given()).tables);
-    assert_eq!(imported.observers.len(), 2);
-    cohort.follow_erasure(&mut imported);
-    let results = Vec::from_iter(cohort.observers.iter().map(|observer| &observer.id));
-    assert_eq!(results, Vec::from_iter(imported.observers.iter().map(|data| &data.id)));
 }
 
 #[test]
@@ -200,6 +170,11 @@ fn an_analysis_says_what_is_wrong_with_it_or_its_inputs() {
 fn a_study_file_among_the_inputs_is_kept() {
     let found = Found::among(&contents([("h/my-study.json".into(), &STUDY.to_owned())]));
     assert_eq!(found.study.unwrap()["blocks"], 8);
+    assert_eq!(found.tables[0].summary.error, Some(Problem::StudyFile.into()));
+
+    let (one, other) = (STUDY.to_owned(), r#"{"blocks": 2}"#.to_owned());
+    let found = Found::among(&contents([("a.json".into(), &one), ("b.json".into(), &other)]));
+    assert!(found.study.is_none() && found.notices[0].contains("study files differ"));
 }
 
 #[test]
@@ -208,7 +183,7 @@ fn the_excluded_are_not_counted_among_the_checked_or_the_analysed() {
     let rows: String = counts.map(|(convex, i)| format!("odd,{},{convex},40\n", 45 * i)).collect();
     let files =
         [format!("participant,angle_deg,convex,trials\n{rows}"), trials("p", &observer(20.0), 1)];
-    let mut cohort = Cohort::of(&imported(&files), &Analysis::default().options(2));
+    let mut cohort = cohort_of(&imported(&files), &Analysis::default().options(2));
     assert!(words::checks(&cohort).contains("does not suit"));
     exclude(&mut cohort, "odd");
     assert!(words::checks(&cohort).contains("no conflict"));

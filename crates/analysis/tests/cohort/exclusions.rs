@@ -71,3 +71,14 @@ fn an_exclusion_that_matches_nobody_is_pointed_out() {
     let warning = first.analysis.exclusions.idle(&renamed.observers).unwrap();
     assert!(warning.starts_with("The exclusion of p1 matches no answers"));
 }
+
+#[test]
+fn an_exclusion_is_narrowed_to_one_observer_and_keeps_its_reason() {
+    let mut cohort = cohort(&[run("p1", "a", 1), run("p1", "b", 2)]);
+    exclude(&mut cohort, "p1=asleep");
+    let Cohort { observers, analysis, .. } = &mut cohort;
+    assert!(analysis.exclusions.is_wider_than(&observers[1], observers));
+    analysis.exclusions.narrow(&observers[1]);
+    assert!(!analysis.exclusions.is_wider_than(&observers[1], observers));
+    assert_eq!(excluded(&cohort), [("p1 (b)", "asleep")]);
+}

@@ -25,7 +25,7 @@ fn inputs() -> Vec<String> {
 fn exported() -> (Imported, Files) {
     let inputs = inputs();
     let imported = imported(&inputs);
-    let mut cohort = Cohort::of(&imported, &AnalysisOptions::default());
+    let mut cohort = cohort_of(&imported, &AnalysisOptions::default());
     exclude(&mut cohort, "p3=@home & asleep");
     cohort.analysis.models = Some(vec!["bias ~ session".parse().unwrap()]);
     (imported, export_of(&cohort, &inputs))
@@ -141,7 +141,7 @@ fn the_zipped_export_repeats_the_analysis() {
 fn the_methods_follow_the_settings() {
     let imported = imported(&inputs()[..3]);
     let methods =
-        |fit| export::methods(&Cohort::of(&imported, &AnalysisOptions { fit, checks: false }));
+        |fit| export::methods(&cohort_of(&imported, &AnalysisOptions { fit, checks: false }));
     let paper = methods(FitSettings::new(Method::Paper, 3.0, Some(400.0), 0).unwrap());
     for phrase in
         ["3 simulated observers", "2 sessions of 288 trials", "3.4° wide", "σ = 3 dB", "λ = 400"]

@@ -53,7 +53,7 @@ fn conditions_in_the_same_people_are_paired() {
 fn an_excluded_observer_leaves_the_group() {
     let files = four(0, 20.0, "age", "30");
     let mut all = cohort(&[&files[..], &[trials("swapped", &observer(200.0), 9)]].concat());
-    assert_eq!(all.group().unwrap().observers, 5);
+    assert_eq!(all.group().unwrap().people, 5);
     exclude(&mut all, "swapped=keys");
     assert_eq!(all.group(), cohort(&files).group());
 }
@@ -76,7 +76,7 @@ fn everybody_left_out_of_a_comparison_is_counted() {
     files.push(with(&files[3].replace("p3", "stuck"), "response", "convex", |_| true));
     let mut cohort = cohort(&files);
     let found = compared(&mut cohort, "condition");
-    let counted = "1 without a value of condition; 1 without an estimate";
+    let counted = "without a value of condition: 1; without an estimate: 1";
     assert!(found["comparison"]["caution"].as_str().unwrap().contains(counted));
     assert_eq!(found["left_out"]["without an estimate"], 1);
     let methods = methods(&cohort);
@@ -88,13 +88,13 @@ fn each_person_counts_once() {
     let mut files = [four(0, 40.0, "condition", "a"), four(0, 10.0, "condition", "b")].concat();
     let twice = cohort(&files);
     let group = twice.group().unwrap();
-    assert_eq!((group.observers, group.leftward.unwrap().degrees_of_freedom), (4, vec![3.0]));
+    assert_eq!((group.people, group.leftward.unwrap().degrees_of_freedom), (4, vec![3.0]));
     assert!((group.bias_deg - 25.0).abs() < 4.0 && group.spread_deg < 6.0);
     assert_eq!(compare(&twice, "session").cells[0].people, 4);
     assert!(methods(&twice).contains("each person counts once"));
 
     files.extend(four(0, 20.0, "study", "another"));
-    assert_eq!(cohort(&files).group().unwrap().observers, 8);
+    assert_eq!(cohort(&files).group().unwrap().people, 8);
 }
 
 #[test]
@@ -115,4 +115,16 @@ fn a_fact_that_varies_is_not_compared_by_its_first_value() {
     files[0] = with(&files[0], "handedness", "right", |row| row > 100);
     let found = compare(&cohort(&files), "handedness");
     assert_eq!((found.cells[0].people, found.left_out["whose handedness varies"]), (3, 1));
+}
+
+#[test]
+fn a_model_of_sessions_says_when_its_method_is_not_the_analysis_s() {
+    let files = Vec::from_iter((0..3).map(|n| trials(&format!("p{n}"), &observer(20.0), n)));
+    for method in fit::Method::ALL {
+        let options =
+            AnalysisOptions { fit: fit::FitSettings::default().with_method(method), checks: false };
+        let cautions = compare(&cohort_of(&imported(&files), &options), "session").cautions;
+        let is_said = cautions.iter().any(|caution| caution.contains("fitted by method robust"));
+        assert_eq!(is_said, method == fit::Method::Paper);
+    }
 }

@@ -3,21 +3,27 @@
 #![allow(clippy::unwrap_used)]
 
 mod archive;
+mod erasure;
 mod exclusions;
 mod export;
 mod groups;
 mod population;
 mod quality;
+mod repeating;
+mod sharing;
+#[path = "../steps/mod.rs"]
+mod steps;
 
 use std::collections::BTreeMap;
 
 use analysis::export::{DataFiles, File, Sink};
-use analysis::import::{Imported, join, read_text};
-use analysis::{AnalysisOptions, Cohort};
+use analysis::import::Imported;
+use analysis::{Analysis, AnalysisOptions, Cohort, Contents, Found};
 use experiment::{Angle, Study, trial_file};
 use fit::{ObserverModel, Prior, simulate_run};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use steps::*;
 
 fn observer(bias_deg: f64) -> ObserverModel {
     ObserverModel::new(Prior::von_mises(Angle::from_bias(bias_deg), 1.2))
@@ -55,7 +61,7 @@ fn compare(cohort: &Cohort, factor: &str) -> analysis::ModelResult {
 }
 
 fn cohort(files: &[String]) -> Cohort {
-    Cohort::of(&imported(files), &AnalysisOptions::default())
+    cohort_of(&imported(files), &AnalysisOptions::default())
 }
 
 fn exclude(cohort: &mut Cohort, request: &str) {
@@ -89,6 +95,44 @@ impl Sink for Memory<'_> {
 
 fn export_of(cohort: &Cohort, inputs: &[String]) -> Files {
     let mut memory = Memory { inputs, files: Files::new() };
-    analysis::export::write(cohort, imported(inputs).observers, &mut memory).unwrap();
+    let imported = cohort.analysis.join(Found::among(&numbered("", inputs)).tables);
+    analysis::export::write(cohort, imported.observers, &mut memory).unwrap();
     memory.files
+}
+
+fn analyse(mut analysis: Analysis, found: Found) -> Cohort {
+    let imported = found.join(&mut analysis);
+    let options = AnalysisOptions { checks: false, ..analysis.options(0) };
+    cohort_under(analysis, &imported, &options)
+}
+
+fn contents<'a>(files: impl IntoIterator<Item = (String, &'a String)>) -> Vec<Contents> {
+    let read =
+        |(name, text): (String, &String)| Contents::read(&name, Ok(text.clone().into()), &[]);
+    files.into_iter().map(read).collect()
+}
+
+/// `inputs` as files in `folder`, named as [`Memory`] names them.
+fn numbered(folder: &str, inputs: &[String]) -> Vec<Contents> {
+    contents(inputs.iter().enumerate().map(|(i, text)| (format!("{folder}{i}.csv"), text)))
+}
+
+fn within(folder: &str, files: &Files) -> Vec<Contents> {
+    contents(files.iter().map(|(path, text)| (format!("{folder}{path}"), text)))
+}
+
+/// The analysis of `inputs` with one model.
+fn modelled(formula: &str, inputs: &[String]) -> Cohort {
+    let analysis = Analysis { models: Some(vec![formula.parse().unwrap()]), ..Analysis::default() };
+    analyse(analysis, Found::among(&numbered("", inputs)))
+}
+
+/// A minimal table of one person's 288 answers, with further `columns` that `values` fills by row.
+fn minimal(person: u64, seed: u64, columns: &str, values: impl Fn(usize) -> String) -> String {
+    let imported = imported(&[trials("p", &observer(8.0 * person as f64), seed)]);
+    let rows = imported.observers[0].trials().take(288).enumerate().map(|(row, trial)| {
+        let (angle, response) = (trial.angle().degrees(), trial.response().name());
+        format!("person{person},{angle},{response},{}\n", values(row))
+    });
+    format!("participant,angle_deg,response,{columns}\n{}", String::from_iter(rows))
 }

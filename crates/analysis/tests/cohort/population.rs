@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use crate::{cohort, exclude, imported, observer, trials, with};
+use crate::{cohort, cohort_of, exclude, imported, observer, trials, with};
 
 /// Six people round 20°, one who answers at random and one with swapped keys.
 fn online() -> Vec<String> {
@@ -55,7 +55,7 @@ fn the_result_is_the_populations_and_hides_nobody() {
 #[test]
 fn method_paper_keeps_the_papers_mean_and_the_flags() {
     let fit = FitSettings::new(Method::Paper, 2.0, Some(400.0), 0).unwrap();
-    let cohort = Cohort::of(&imported(&online()), &AnalysisOptions { fit, checks: false });
+    let cohort = cohort_of(&imported(&online()), &AnalysisOptions { fit, checks: false });
     let group = cohort.group().unwrap();
     assert_eq!(group.headline.bias_deg, group.bias_deg);
     assert_eq!(json(&cohort).get("population"), None);

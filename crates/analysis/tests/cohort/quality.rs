@@ -33,7 +33,7 @@ fn lapses_are_flagged_under_both_methods() {
     for method in Method::ALL {
         let options =
             AnalysisOptions { fit: FitSettings::default().with_method(method), checks: false };
-        assert_eq!(Cohort::of(&imported, &options).observers[0].quality.flags, [Flag::HighLapse]);
+        assert_eq!(cohort_of(&imported, &options).observers[0].quality.flags, [Flag::HighLapse]);
     }
 }
 
@@ -43,7 +43,7 @@ fn answers_that_break_the_symmetry_are_a_misfit() {
     let rows: String = counts.map(|(convex, i)| format!("p,{},{convex},40\n", 45 * i)).collect();
     let imported = imported(&[format!("participant,angle_deg,convex,trials\n{rows}")]);
     let cohort =
-        Cohort::of(&imported, &AnalysisOptions { checks: true, ..AnalysisOptions::default() });
+        cohort_of(&imported, &AnalysisOptions { checks: true, ..AnalysisOptions::default() });
     assert!(cohort.observers[0].quality.flags.contains(&Flag::Misfit));
     assert!(analysis::export::words::checks(&cohort).contains("does not suit"));
 }

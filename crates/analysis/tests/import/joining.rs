@@ -151,10 +151,7 @@ fn a_dataset_of_the_first_release_keeps_its_exclusions() {
         "format_version,participant,angle_deg,response,id,excluded,exclusion_reason\n\
          1,a,0,convex,a,0,\n1,b,0,convex,b,1,asleep\n",
     );
-    let mut cohort = analysis::Cohort::of(&imported, &Default::default());
-    for (data, observer) in imported.observers.iter().zip(&cohort.observers) {
-        assert!(data.facts.is_empty());
-        cohort.analysis.keep_exported_exclusion(data, observer);
-    }
+    let cohort = cohort_of(&imported, &Default::default());
+    assert!(imported.observers.iter().all(|data| data.facts.is_empty()));
     assert!(cohort.observers.iter().map(|one| cohort.exclusion(one)).eq([None, Some("asleep")]));
 }

@@ -9,6 +9,8 @@ mod mutation;
 mod other_tools;
 mod parts;
 mod results;
+#[path = "../steps/mod.rs"]
+mod steps;
 #[path = "../../../../tests/support/mod.rs"]
 mod support;
 mod variants;
@@ -16,7 +18,8 @@ mod within;
 
 use std::io::{Cursor, Write};
 
-use analysis::import::{ASSUMED_CONVENTION, Imported, Mapping, Table, join, read};
+use analysis::import::{ASSUMED_CONVENTION, Imported, Mapping, Table, read};
+use steps::*;
 use zip::write::SimpleFileOptions;
 
 /// A simulated run of two sessions of 12 trials, in version 1 of the trial file.

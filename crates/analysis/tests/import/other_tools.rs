@@ -167,7 +167,7 @@ fn both_jspsych_samples_give_the_same_converted_angles() {
 #[test]
 #[cfg_attr(not(has_samples), ignore = "../shared is absent")]
 fn real_face_choices_load_and_get_a_verdict() {
-    use analysis::{AnalysisOptions, Cohort};
+    use analysis::AnalysisOptions;
 
     let mapping = Mapping::from_json(
         r#"{"participant": "subject", "session": "session", "filter": [{"column": "morph", "is": ["50"]}],
@@ -184,7 +184,7 @@ fn real_face_choices_load_and_get_a_verdict() {
     assert_eq!((summary.left_out["filtered out by morph"], summary.left_out[rejected]), (3840, 1));
 
     let cohort =
-        Cohort::of(&imported, &AnalysisOptions { checks: true, ..AnalysisOptions::default() });
+        cohort_of(&imported, &AnalysisOptions { checks: true, ..AnalysisOptions::default() });
     assert_eq!(cohort.observers.len(), 4);
     for observer in &cohort.observers {
         assert_eq!(observer.tally.angles().len(), 8);

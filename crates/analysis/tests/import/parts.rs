@@ -1,6 +1,6 @@
 //! Trial files of studies with parts, catch trials and questions.
 
-use analysis::{AnalysisOptions, Cohort, Flag};
+use analysis::{AnalysisOptions, Flag};
 
 use crate::*;
 
@@ -31,7 +31,7 @@ fn read_rows(rows: &[String]) -> Imported {
 
 /// Each observer's flags, but for those that so few trials may raise.
 fn flags(rows: &[String]) -> Vec<Vec<Flag>> {
-    let cohort = Cohort::of(&read_rows(rows), &AnalysisOptions::default());
+    let cohort = cohort_of(&read_rows(rows), &AnalysisOptions::default());
     let wanted = [
         Flag::FailedCatchTrials,
         Flag::InvertedScreen,
@@ -64,7 +64,7 @@ fn each_part_is_an_observer_with_its_own_factors_and_the_person_s_replies() {
     assert!(fact("mood").eq([Some("calm"); 2]));
     assert!(fact("part").eq([Some("tilted"), Some("upright")]));
     assert!(fact("prolific_session").eq([None; 2]));
-    assert!(imported.observers[0].trials().all(|trial| trial.block() == Some(2)));
+    assert!(imported.observers[0].trials().all(|trial| trial.number > 10));
     assert_eq!(imported.notices, [""; 0]);
 }
 
@@ -72,7 +72,7 @@ fn each_part_is_an_observer_with_its_own_factors_and_the_person_s_replies() {
 fn catch_trials_are_counted_and_neither_fitted_nor_left_out() {
     let imported = read_rows(&edited([8], ",convex,convex,", ",concave,convex,"));
     assert_eq!((imported.summaries[0].used, imported.summaries[0].left_out.len()), (40, 0));
-    let quality = &Cohort::of(&imported, &AnalysisOptions::default()).observers[1].quality;
+    let quality = &cohort_of(&imported, &AnalysisOptions::default()).observers[1].quality;
     assert_eq!((quality.catch_trials, quality.failed_catch_trials), (4, 1));
     assert_eq!(imported.observers[1].tally().total().trials, 16);
 }
@@ -126,4 +126,30 @@ fn a_part_or_a_condition_may_belong_to_one_session() {
         [("p (drug, upright)", 8), ("p (placebo, tilted)", 8)]
     );
     assert_eq!(flags(&rows), [[]; 2]);
+}
+
+#[test]
+fn a_baseline_that_each_session_measures_anew_is_no_factor_and_needs_no_note() {
+    // A few people give few enough values for a factor, and many do not.
+    for people in [2, 8] {
+        let file = |person: usize| {
+            let rows = whole().into_iter().enumerate().map(|(row, text)| {
+                let baseline = 2 * person + row / 20;
+                format!(
+                    "{},{baseline},{}\n",
+                    text.replace(",p,r,", &format!(",p{person},r{person},")),
+                    baseline + 30
+                )
+            });
+            read_text(
+                "file",
+                &format!(
+                    "{HEADER},baseline_bias_deg,feedback_bias_deg\n{}",
+                    String::from_iter(rows)
+                ),
+            )
+        };
+        let imported = join(&Vec::from_iter((0..people).map(file)));
+        assert_eq!((imported.notices, imported.within), (vec![], vec![]));
+    }
 }

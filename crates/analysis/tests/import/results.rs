@@ -1,7 +1,7 @@
 //! Exports that hold many results, and other files that were once misread.
 
+use analysis::AnalysisOptions;
 use analysis::import::{Counterbalance, is_candidate};
-use analysis::{AnalysisOptions, Cohort};
 
 use crate::*;
 
@@ -10,7 +10,7 @@ fn through(mapping: &Mapping, text: &str) -> Imported {
 }
 
 fn biases(imported: &Imported) -> Vec<f64> {
-    let cohort = Cohort::of(imported, &AnalysisOptions::default());
+    let cohort = cohort_of(imported, &AnalysisOptions::default());
     cohort.observers.iter().map(|observer| observer.estimate().unwrap().bias_deg).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Our own tables, clean and otherwise.
 
-use analysis::import::{Table, join, read_text};
+use analysis::import::Table;
 use fit::Count;
 
 use crate::*;

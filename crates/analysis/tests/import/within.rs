@@ -1,6 +1,6 @@
 //! A minimal table's further columns.
 
-use analysis::import::{TextTable, join_within, read_text, read_text_table};
+use analysis::import::{TextTable, read_text_table};
 
 use crate::*;
 
@@ -58,8 +58,7 @@ fn a_named_column_gives_a_prior_for_each_of_its_values() {
         assert_eq!(observer.part, format!("phase {}", observer.facts["phase"]));
         assert_eq!(observer.facts["Years reading"], "12");
     }
-    let post = imported.observers[0].trials().map(|trial| (trial.number, trial.block()));
-    assert!(post.eq((17..=32).map(|number| (number, Some((number - 1) / 8 + 1)))));
+    assert!(imported.observers[0].trials().map(|trial| trial.number).eq(17..=32));
     assert_eq!(imported.summaries[0].used, 80);
 
     let crossed = join_within(&study(), &["phase".into(), "position".into()]);

@@ -91,7 +91,10 @@ fn a_condition_that_abolishes_the_prior_is_an_effect_on_strength() {
         assert_finds(&found.terms[0], -0.3, 0.1);
         assert_eq!((found.values.len(), found.cautions.len()), (12, cautions));
         let error = refusal(&study.cohort(), "bias ~ condition").to_string();
-        assert!(error.ends_with("nothing to compare (left out: 6 with no direction)"), "{error}");
+        assert!(
+            error.ends_with("nothing to compare; some were left out (with no direction: 6)"),
+            "{error}"
+        );
     }
 }
 
@@ -157,7 +160,7 @@ fn each_impossible_model_names_its_cause() {
         ("bias ~ lab", "lab is one for everybody"),
         ("bias ~ condition * group", "nobody has condition = b with group = y"),
         ("bias ~ group + site", "site cannot be told apart from group"),
-        ("rt ~ group", "12 without response times"),
+        ("rt ~ group", "without response times: 12"),
     ] {
         let message = refusal(&cohort, formula).to_string();
         assert!(message.contains(cause), "{formula}: {message}");

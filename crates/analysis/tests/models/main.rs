@@ -6,14 +6,16 @@ mod designs;
 mod effects;
 mod formulas;
 mod people;
+#[path = "../steps/mod.rs"]
+mod steps;
 
 use std::fmt::Write;
 
-use analysis::import::{join_within, read_text};
 use analysis::{AnalysisOptions, Cohort, ModelError, ModelResult, TermResult};
 use fit::{Habit, SimulatedPerson};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use steps::*;
 
 /// A table of trials, to which runs are added.
 struct Study {
@@ -54,7 +56,7 @@ impl Study {
 
     fn cohort(&self) -> Cohort {
         let imported = join_within(&[read_text("study.csv", &self.csv)], &["phase".into()]);
-        Cohort::of(&imported, &AnalysisOptions::default())
+        cohort_of(&imported, &AnalysisOptions::default())
     }
 }
 

@@ -55,7 +55,7 @@ fn a_group_that_points_down_has_its_mean_and_interval_there() {
         .map(|bias| robust(&von_mises(bias, 1.0).tally(36, 1152, rng)));
     let one_key = robust(&counts([0.0, 90.0, 180.0].map(|degrees| (degrees, 9, 9))));
     let found = group(fits.iter().chain([&one_key])).unwrap();
-    assert_eq!((found.observers, found.without_estimate), (4, 1));
+    assert_eq!((found.people, found.without_estimate), (4, 1));
     assert!(found.bias_deg.abs() > 177.0 && found.prior.mean_vector().0.bias_deg().abs() > 177.0);
     let interval = found.bias_interval_deg.unwrap();
     assert!(arc_contains(interval, 180.0) && !arc_contains(interval, 0.0));

@@ -34,5 +34,5 @@ pub fn was_erased(database: &Connection, run: &str) -> rusqlite::Result<bool> {
 
 /// A run's name is in its participant's receipt, so even that is kept only as a hash.
 fn mark(run: &str) -> String {
-    Sha256::digest(run.to_ascii_lowercase()).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(Sha256::digest(run.to_ascii_lowercase()))
 }

@@ -33,8 +33,9 @@ pub async fn analyse(
     let mut read = before.read(task, inputs, analysis).await?;
     let found = read.found();
     let is_repeated = found.loose.is_some() && before.inputs.len() != read.inputs.len();
-    let brought = found.brought().filter(|now| before.found().brought().as_ref() != Some(now));
-    let mut followed = brought.and_then(|brought| follow(brought, cohort));
+    let own = cohort.read_untracked().analysis.clone();
+    let brought = found.brought_since(&before.found(), &own);
+    let mut followed = brought.filter(|(path, new)| consents(path, new, &own)).map(|(_, new)| new);
     if let Some(analysis) = &followed {
         read = read.read(task, read.inputs.clone(), analysis.clone()).await?;
     }
@@ -66,10 +67,8 @@ pub async fn analyse(
     Ok(cohort.read_untracked().analysis.differences(&digests))
 }
 
-/// The analysis that has come with new files, unless the user would rather keep their own.
-fn follow((path, mut analysis): (String, Analysis), cohort: RwSignal<Cohort>) -> Option<Analysis> {
-    let own = cohort.read_untracked().analysis.clone();
-    analysis.erased.extend(own.erased.clone());
+/// Whether to follow the analysis at `path`. Choices of the user's own are not lost unasked.
+fn consents(path: &str, new: &Analysis, own: &Analysis) -> bool {
     let question = format!("Follow {path} in place of your own settings, mappings and exclusions?");
-    (!own.has_choices() || own == analysis || dom::confirm(&question)).then_some(analysis)
+    !own.has_choices() || own == new || dom::confirm(&question)
 }

@@ -1,6 +1,6 @@
 //! From files to a cohort. Only what has changed is read or fitted again.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use analysis::import::{Imported, ObserverData, Table};
@@ -72,10 +72,7 @@ impl Loaded {
     /// The same files, joined as `analysis` asks.
     #[must_use]
     pub fn joined(&self, mut analysis: Analysis) -> Self {
-        let found = self.found();
-        let mut imported = analysis.join(found.tables);
-        imported.notices.extend(found.notices);
-        analysis.study = found.study.or(analysis.study);
+        let imported = self.found().join(&mut analysis);
         Self { inputs: self.inputs.clone(), analysis, contents: self.contents.clone(), imported }
     }
 
@@ -136,22 +133,14 @@ impl Update {
     /// Replaces the results in `cohort` by those of `loaded`, and keeps the choices that need no
     /// new fits, since the user may have changed those meanwhile.
     pub fn apply(self, loaded: &Loaded, cohort: &mut Cohort) {
-        let before = std::mem::take(cohort);
-        let known: HashSet<String> = before.observers.iter().map(|one| one.id.clone()).collect();
-        let mut earlier: Vec<_> = before.observers.into_iter().map(Some).collect();
+        let Cohort { observers: earlier, mut analysis, .. } = std::mem::take(cohort);
+        let mut earlier: Vec<_> = earlier.into_iter().map(Some).collect();
         let observers = self.observers.into_iter().filter_map(|observer| match observer {
             Assessed::Before(place) => earlier[place].take(),
             Assessed::Now(observer) => Some(*observer),
         });
-        *cohort = Cohort::new(&loaded.imported, observers.collect(), self.options);
-        let Analysis { settings, checks, mappings, within, erased, study, .. } =
-            loaded.analysis.clone();
-        cohort.analysis =
-            Analysis { settings, checks, mappings, within, erased, study, ..before.analysis };
-        let all = loaded.imported.observers.iter().zip(&cohort.observers);
-        for (data, observer) in all.filter(|(data, _)| !known.contains(&data.id)) {
-            cohort.analysis.keep_exported_exclusion(data, observer);
-        }
+        analysis.fit_as(&loaded.analysis);
+        *cohort = Cohort::new(&loaded.imported, observers.collect(), self.options, analysis);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use analysis::export::words::{left_out, reasons};
-use analysis::import::{Problem, TableKind, TableSummary};
+use analysis::export::words::left_out;
+use analysis::import::{Problem, TableKind, TableSummary, reasons};
 use fit::numbers::count;
 use leptos::prelude::*;
 use web::widgets::{Pager, note, scrolling, section, strings, table};
@@ -87,6 +87,7 @@ fn row(lab: Lab, summary: &TableSummary) -> AnyView {
         }
     });
     let remark = match &summary.error {
+        Some(error) if error.problem == Problem::StudyFile => note(format!("This is {error}.")),
         Some(error) if error.problem.is_unrelated() => note(format!("Skipped: {error}")),
         Some(error) => view! { <p class="warning">{error.to_string()}</p> }.into_any(),
         None => reasons(&summary.left_out).into_any(),

@@ -69,7 +69,7 @@ fn statistics(group: &Group) -> AnyView {
     let Headline { bias_deg, interval_deg } = group.headline;
     let title = if interval_deg.is_some() { "Bias (95% interval)" } else { "Bias" };
     let mut rows = vec![
-        ("People", group.observers.to_string()),
+        ("People", group.people.to_string()),
         (title, estimate(bias_deg, interval_deg, numbers::degrees)),
     ];
     rows.extend(group.population.as_ref().map_or_else(|| circular_rows(group), population_rows));

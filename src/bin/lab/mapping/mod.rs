@@ -4,8 +4,7 @@ mod form;
 pub mod notices;
 mod values;
 
-use analysis::export::words::reasons;
-use analysis::import::{Mapping, MappingDraft, Preview, Understood};
+use analysis::import::{Mapping, MappingDraft, Preview, Understood, reasons};
 use experiment::{Renderer, Stimulus, Trial};
 use fit::numbers::count;
 use leptos::prelude::*;
@@ -54,6 +53,11 @@ pub fn editor(lab: Lab, preview: Preview) -> AnyView {
         draft.set(start.get());
         untrack(|| form.view())
     };
+    let cancel = move || {
+        if may_discard(start, draft, "Close the form, and lose what you have entered?") {
+            lab.mapping_table.set(None);
+        }
+    };
     let incomplete = move || reading.read().is_err();
     view! {
         {heading}
@@ -71,12 +75,21 @@ pub fn editor(lab: Lab, preview: Preview) -> AnyView {
                     <button data-action="save-mapping" disabled=incomplete on:click=save>
                         "Save mapping"
                     </button>
-                    {button("close-mapping", "Cancel", move || lab.mapping_table.set(None))}
+                    {button("close-mapping", "Cancel", cancel)}
                 </div>
             </div>
         </div>
     }
     .into_any()
+}
+
+/// Whether the form is still as it was at the `start`, or else the user says yes to `question`.
+fn may_discard(
+    start: RwSignal<MappingDraft>,
+    draft: RwSignal<MappingDraft>,
+    question: &str,
+) -> bool {
+    start.get_untracked() == draft.get_untracked() || dom::confirm(question)
 }
 
 fn first_rows(preview: &Preview) -> AnyView {
@@ -92,7 +105,9 @@ fn loader(lab: Lab, start: RwSignal<MappingDraft>, draft: RwSignal<MappingDraft>
     let problem = RwSignal::new(None);
     let load = async move |file: web_sys::File| {
         let filled = read_mapping(lab, &file).await.map(|mapping| {
-            start.set(MappingDraft { files: draft.get_untracked().files, ..mapping.into() })
+            if may_discard(start, draft, "Replace what you have entered by this mapping?") {
+                start.set(MappingDraft { files: draft.get_untracked().files, ..mapping.into() });
+            }
         });
         problem.set(filled.err().map(|why| format!("{} is not a mapping: {why}", file.name())));
     };
@@ -112,7 +127,7 @@ fn as_understood(trial: Understood, mapping: &Mapping) -> AnyView {
     let (degrees, sentence) = (trial.angle.degrees(), trial.sentence(mapping));
     let mut rows = format!("{} among the first rows.", count(trial.kept, "trial"));
     if !trial.left_out.is_empty() {
-        rows += &format!(" Left out: {}.", reasons(&trial.left_out));
+        rows += &format!(" Some rows are left out ({}).", reasons(&trial.left_out));
     }
     view! {
         {stimulus(trial.stimulus)}

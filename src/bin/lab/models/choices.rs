@@ -3,6 +3,7 @@
 use analysis::{Formula, Offer, Outcome, Ticks};
 use leptos::prelude::*;
 use strum::VariantArray;
+use web::dom;
 use web::widgets::{Binding, alert, button, checkbox, select};
 
 use crate::state::Lab;
@@ -164,6 +165,13 @@ fn order(lab: Lab, offers: Memo<Vec<Offer>>, column: String) -> AnyView {
 fn formula(choices: Choices) -> AnyView {
     let text = move || choices.model.get.get().map(String::from).unwrap_or_default();
     let typed = move |event| choices.adopt(event_target_value(&event).parse::<Formula>());
+    let remove = move || {
+        let formula = choices.model.get.get_untracked();
+        if formula.is_none_or(|formula| dom::confirm(&format!("Remove the model “{formula}”?")))
+        {
+            choices.model.set.run(None);
+        }
+    };
     view! {
         <div class="controls">
             <label class="control formula">
@@ -171,7 +179,7 @@ fn formula(choices: Choices) -> AnyView {
                 <input name="formula" autocomplete="off" autocapitalize="off" spellcheck="false"
                     placeholder="bias ~ condition * group + age" prop:value=text on:change=typed />
             </label>
-            {button("remove-model", "Remove this model", move || choices.model.set.run(None))}
+            {button("remove-model", "Remove this model", remove)}
         </div>
     }
     .into_any()

@@ -10,7 +10,7 @@ use plot::COLUMN;
 use web::latest::Latest;
 use web::widgets::{alert, note, table};
 
-use crate::figure::figure;
+use crate::figure::numbered_figure;
 use crate::state::Lab;
 
 pub fn view(lab: Lab, formula: Memo<Option<Formula>>) -> AnyView {
@@ -51,7 +51,9 @@ fn figures(lab: Lab, model: &ModelResult) -> Vec<AnyView> {
     let shared = Rc::new(model.clone());
     let view = |kind: ModelFigure| {
         let (name, model) = (kind.name(model, place.unwrap_or(0) + 1), Rc::clone(&shared));
-        figure(lab, &name, COLUMN, move |cohort| kind.draw(cohort, &model))
+        numbered_figure(lab, &name, COLUMN, move |cohort, numbers| {
+            kind.draw(cohort, &model.numbered(numbers))
+        })
     };
     ModelFigure::of(model).into_iter().map(view).collect()
 }

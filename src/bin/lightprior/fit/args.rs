@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use analysis::export::Document;
 use analysis::import::Mapping;
 use analysis::{Analysis, Cohort, Flag, Formula, Millimetres, People};
 use anyhow::Context;
@@ -100,15 +101,20 @@ impl Args {
             .transpose()
     }
 
-    /// The analysis of the export that `--out` replaces. Whoever it erased stays erased.
+    /// The analysis of the export that `--out` replaces.
     pub fn replaced_analysis(&self) -> Option<Analysis> {
-        let bytes = std::fs::read(self.out.as_ref()?.join("analysis.json")).ok()?;
-        Analysis::from_bytes(&bytes).ok()
+        Analysis::from_bytes(&std::fs::read(self.replaced_file()?).ok()?).ok()
     }
 
-    /// The files that say what to do, and which an export must not replace.
+    fn replaced_file(&self) -> Option<PathBuf> {
+        self.out.as_ref()?.join(Document::Analysis.to_string()).canonicalize().ok()
+    }
+
+    /// The files that say what to do, and which an export must not replace. Its own analysis is
+    /// not lost in that way, but brought up to date.
     pub fn settings_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.mapping.iter().chain(&self.analysis)
+        let is_foreign = |path: &&PathBuf| path.canonicalize().ok() != self.replaced_file();
+        self.mapping.iter().chain(self.analysis.iter().filter(is_foreign))
     }
 
     /// The mappings that `--mapping` names, or else those of `given`.
@@ -136,6 +142,7 @@ impl Args {
         analysis.keep_identifiers |= self.keep_identifiers;
         analysis.figures.left = self.left.unwrap_or(analysis.figures.left);
         analysis.figures.width_mm = self.figure_width.or(analysis.figures.width_mm);
+        // These become models only once they have been found possible, which takes the fits.
         let terms = self.model.iter().flat_map(Formula::variables).map(|variable| &variable.column);
         analysis.within.extend(terms.chain(&self.compare).cloned());
         self.erase.iter().for_each(|participant| analysis.erase(None, participant));

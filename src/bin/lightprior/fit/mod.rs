@@ -35,15 +35,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             found.loose.iter().map(|(path, _)| format!("{path} is followed only with --analysis.")),
         );
     }
-    let mut analysis = given
-        .map(|given| found.adapt(given))
-        .or(found.of_dataset.map(|(_, own)| own))
-        .unwrap_or_default();
-    if !repeating && let Some(earlier) = args.replaced_analysis() {
-        analysis.erased.extend(earlier.erased);
-        if earlier.exclusions != analysis.exclusions {
-            notes.push("The export being replaced had exclusions; --analysis keeps them.".into());
-        }
+    let replaced = args.replaced_analysis().unwrap_or_default();
+    let mut analysis = found.follow(given, &replaced);
+    if !repeating && !replaced.exclusions.is_empty() && replaced.exclusions != analysis.exclusions {
+        notes.push("The export being replaced had exclusions; --analysis keeps them.".into());
     }
     args.amend(&mut analysis)?;
     for participant in &args.erase {
@@ -54,21 +49,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if !mappings.is_empty() {
         analysis.mappings = mappings;
     }
-    analysis.study = found.study.or(analysis.study);
-    let mut imported = analysis.join(found.tables);
-    let dividing = imported.within.iter().filter(|factor| factor.divides);
-    analysis.within = dividing.map(|factor| factor.column.clone()).collect();
-    imported.notices.extend(found.notices);
+    let imported = found.join(&mut analysis);
+    analysis.within.retain(|name| imported.within.iter().any(|factor| factor.column == *name));
     summary::warn(&imported);
     summary::note(&notes);
     ensure!(!imported.observers.is_empty(), "found no answers to fit{}", summary::cause(&imported));
 
     let options = analysis.options(imported.observers.len());
     let observers = in_parallel("Fitting", &imported.observers, |data| assess(data, &options));
-    for (data, observer) in imported.observers.iter().zip(&observers) {
-        analysis.keep_exported_exclusion(data, observer);
-    }
-    let mut cohort = Cohort { analysis, ..Cohort::new(&imported, observers, options) };
+    let mut cohort = Cohort::new(&imported, observers, options, analysis);
     let digests = cohort.used_inputs(digests);
     if repeating {
         summary::note(&cohort.analysis.differences(&digests));

@@ -3,7 +3,7 @@
 use analysis::Cohort;
 use analysis::export::model_words::{self, PROPOSED, Sheet};
 use analysis::export::words;
-use analysis::import::{Imported, TableSummary};
+use analysis::import::{Imported, Problem, TableSummary};
 use fit::numbers;
 
 /// Skipped files past this many are only counted.
@@ -15,6 +15,7 @@ pub fn warn(imported: &Imported) {
         return;
     }
     let errors = imported.summaries.iter().filter_map(|a| Some((&a.name, a.error.as_ref()?)));
+    let errors = errors.filter(|(_, error)| error.problem != Problem::StudyFile);
     let (skipped, failed): (Vec<_>, Vec<_>) = errors.partition(|(_, e)| e.problem.is_unrelated());
     let skips = skipped.iter().take(LISTED_SKIPS);
     let mut lines: Vec<String> =
