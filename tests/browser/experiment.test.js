@@ -232,7 +232,7 @@ test("what comes before the first trial is from this site, and does not grow", a
   const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
   const total = sizes.reduce((sum, size) => sum + size);
   t.diagnostic(`${total} bytes in ${sizes.length} files`);
-  assert(sizes.length >= 4 && total <= 225_000, `${total} bytes`);
+  assert(sizes.length >= 4 && total <= 215_000, `${total} bytes`);
   await t.test("it is at most 150 KB gzipped", { todo: "missed; see docs/performance.md" }, () => {
     assert(total <= 150_000, `${total} bytes`);
   });

@@ -1,7 +1,14 @@
 //! JSON with numbers to three decimals, as the run's log and the trial file hold them.
 
 use serde::Serialize;
-pub use serde_json::{Error, from_str};
+use serde::de::DeserializeOwned;
+pub use serde_json::Error;
+use serde_json::Value;
+
+/// Reads JSON by way of a [`Value`], as a study is, so that a page carries one deserializer.
+pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    T::deserialize(&serde_json::from_str::<Value>(text)?)
+}
 
 /// Compact JSON, with each float written by [`decimal`].
 pub fn to_string(value: &impl Serialize) -> String {

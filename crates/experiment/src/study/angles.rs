@@ -80,9 +80,9 @@ impl TryFrom<Value> for Angles {
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
         if value.is_array() {
-            serde_json::from_value(value).map(Self::Listed)
+            Vec::deserialize(&value).map(Self::Listed)
         } else {
-            serde_json::from_value(value).map(Self::Even)
+            u32::deserialize(&value).map(Self::Even)
         }
     }
 }

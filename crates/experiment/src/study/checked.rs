@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::delivery::Route;
 use super::design::Design;
 use super::error::{MAX_BYTES, StudyError};
@@ -6,7 +8,7 @@ use super::keys::Keys;
 use super::parse;
 use crate::trial::Shape;
 
-/// A study that is known to be valid. It dereferences to [`StudyFile`].
+/// A study that is known to be valid. It dereferences to [`StudyFile`], which its copies share.
 ///
 /// ```
 /// let study = experiment::Study::from_json(r#"{"sessions": 1}"#)?;
@@ -15,15 +17,15 @@ use crate::trial::Shape;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Study {
-    file: StudyFile,
-    design: Design,
+    file: Arc<StudyFile>,
+    design: Arc<Design>,
 }
 
 impl Study {
     /// Checks `file`, and names the first bad value.
     pub fn new(file: StudyFile) -> Result<Self, StudyError> {
         file.validate()?;
-        Ok(Self { design: Design::of(&file)?, file })
+        Ok(Self { design: Design::of(&file)?.into(), file: file.into() })
     }
 
     /// Reads and checks a study file.

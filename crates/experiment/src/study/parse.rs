@@ -27,15 +27,15 @@ pub(super) fn refuse_repeated_keys(text: &str) -> Result<(), StudyError> {
 }
 
 /// `value` as a `T`.
-pub(super) fn typed<T: DeserializeOwned>(value: Value) -> Result<T, StudyError> {
-    serde_json::from_value(value).map_err(syntax)
+pub(super) fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, StudyError> {
+    T::deserialize(value).map_err(syntax)
 }
 
 /// `keys` as a `T`, all of whose keys are optional. An error names the key that fails by itself.
 pub(super) fn settings<T: DeserializeOwned>(keys: &Object) -> Result<T, StudyError> {
-    T::deserialize(keys.clone()).map_err(|error| {
+    T::deserialize(keys).map_err(|error| {
         let fails = |(key, value): &(&String, &Value)| {
-            T::deserialize(Object::from_iter([((*key).clone(), (*value).clone())])).is_err()
+            T::deserialize(&Object::from_iter([((*key).clone(), (*value).clone())])).is_err()
         };
         syntax(error).under(keys.iter().find(fails).map_or("", |(key, _)| key))
     })

@@ -105,12 +105,12 @@ impl Part {
     /// This part with the keys of `file` in place of its own.
     pub(super) fn overridden(mut self, file: &PartFile) -> Result<Self, StudyError> {
         for (key, value) in file {
-            self.set(key, value.clone()).map_err(|error| error.under(key))?;
+            self.set(key, value).map_err(|error| error.under(key))?;
         }
         Ok(self)
     }
 
-    fn set(&mut self, key: &str, value: Value) -> Checked {
+    fn set(&mut self, key: &str, value: &Value) -> Checked {
         match key {
             "name" => self.name = parse::typed(value)?,
             "factors" => self.factors = levels(parse::typed(value)?)?,
@@ -172,7 +172,7 @@ impl Part {
 fn changed(stimulus: &Stimulus, changes: PartFile) -> Result<Stimulus, StudyError> {
     let [new_figure, new_backdrop] = ["figure", "backdrop"].map(|key| changes.contains_key(key));
     let plain = Stimulus { figure: Figure::Cap, backdrop: None, ..stimulus.clone() };
-    let mut keys: PartFile = parse::typed(serde_json::json!(plain))?;
+    let mut keys: PartFile = parse::typed(&serde_json::json!(plain))?;
     keys.extend(changes);
     let merged: Stimulus = parse::settings(&keys)?;
     Ok(Stimulus {
@@ -185,7 +185,7 @@ fn changed(stimulus: &Stimulus, changes: PartFile) -> Result<Stimulus, StudyErro
 /// A level may be written as a number, but it stays a label.
 fn levels(factors: PartFile) -> Result<Vec<(String, String)>, StudyError> {
     let level = |(name, level): (String, Value)| {
-        let level = if level.is_number() { level.to_string() } else { parse::typed(level)? };
+        let level = if level.is_number() { level.to_string() } else { parse::typed(&level)? };
         column_name("factors", &name)?;
         label("factors", &level)?;
         Ok((name, level))

@@ -184,9 +184,9 @@ impl TryFrom<Value> for Question {
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
         if value.is_string() {
-            serde_json::from_value(value).map(Self::Standard)
+            StandardQuestion::deserialize(&value).map(Self::Standard)
         } else {
-            serde_json::from_value(value).map(Self::Own)
+            OwnQuestion::deserialize(&value).map(Self::Own)
         }
     }
 }

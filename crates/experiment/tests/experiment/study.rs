@@ -244,6 +244,17 @@ fn the_reference_has_every_key() {
     }
 }
 
+/// The study and a part each list the keys about trials.
+#[test]
+fn a_part_can_override_every_key_about_trials() {
+    let mut keys = json!(Study::from_json(EVERY_KEY).unwrap().common_part());
+    keys["name"] = "own".into();
+    let mut file = json!({"parts": [keys]});
+    file["parts"][0]["factors"] = json!({});
+    let study = Study::from_json(&file.to_string()).unwrap();
+    assert_eq!(json!(study.design().parts()[0]), keys);
+}
+
 #[test]
 fn the_examples_in_the_reference_are_valid() {
     let examples: Vec<_> = REFERENCE.split("```json").skip(1).collect();
