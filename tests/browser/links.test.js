@@ -139,7 +139,7 @@ test("the full experiment, pressed again, offers to carry on", async (t) => {
   await reaches(page, "welcome");
   assert.match(
     await page.innerText("#earlier"),
-    /The full experiment.*session 1 of 2. Answers: 1/s,
+    /The full experiment.*, \d+:\d\d\s.M, session 1 of 2. Answers: 1/s,
   );
   await inspect(page, "welcome-runs");
   await page.click("text=Do the full experiment");

@@ -199,7 +199,10 @@ test("the example is not about you, explains its scale, and saves both methods",
   await page.goto(`${site.url}?example`);
   await reaches(page, "results");
   assert.doesNotMatch(await page.innerText(".result"), /\byour?\b/i);
-  assert.match(await page.innerText(".result"), /flat prior.*no direction.*rim marks [\d.]+ times/);
+  assert.match(
+    await page.innerText(".result"),
+    /orange dot.*arrow.*flat prior.*no direction.*rim marks [\d.]+ times/,
+  );
   await page.click("summary");
   await page.check('input[value="both"]');
   const { observers } = JSON.parse((await download(page, '[data-action="download-fit"]')).bytes);

@@ -7,6 +7,8 @@ const GAPS_KEPT: usize = 31;
 const GAPS_NEEDED: usize = 9;
 /// Safari's smallest step of zoom is from 115% to 125%. A window's borders change less than this.
 const LEAST_ZOOM: f64 = 0.05;
+/// The short edge of a bank card (ISO/IEC 7810 ID-1). The long edge would not fit on a phone.
+const CARD_CM: f64 = 5.398;
 /// A screen that slopes less than this has no top that gravity could tell.
 const LEAST_SLOPE_DEG: f64 = 15.0;
 
@@ -74,6 +76,12 @@ pub struct Calibration {
 }
 
 impl Calibration {
+    /// The pixels in a degree at `distance_cm`, where a bank card's short edge spans `card_pixels`.
+    pub fn degree_by_card(card_pixels: f64, distance_cm: f64) -> f64 {
+        let (cos, sin) = Angle::from_degrees(0.5).unit_vector();
+        card_pixels / CARD_CM * (2.0 * distance_cm * sin / cos)
+    }
+
     /// Whether the card was matched, and `now` is zoomed in a way that the pixel ratio hides, as
     /// Safari does it. Only the page's share of its window then shows that pixels have changed size.
     pub fn is_spoilt(&self, now: &Screen) -> bool {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use experiment::json::decimal;
-use experiment::{Angle, Control, Event, MAX_REPLY_LENGTH, Question, When};
+use experiment::{Calibration, Control, Event, MAX_REPLY_LENGTH, Question, When};
 use wasm_bindgen::JsCast;
 use web::dom;
 use web_sys::{Element, HtmlInputElement};
@@ -14,9 +14,7 @@ use crate::stage;
 use crate::view::{self, CONTINUE};
 use crate::visit::{Exit, Visit};
 
-/// The short edge of a bank card (ISO/IEC 7810 ID-1). The long edge would not fit on a phone.
-const CARD_CM: f64 = 5.398;
-/// That edge in CSS pixels, at 96 to the inch.
+/// A bank card's short edge in CSS pixels, at 96 to the inch.
 const NOMINAL_CARD_PIXELS: &str = "204";
 
 impl Visit {
@@ -98,13 +96,9 @@ impl Visit {
                 let Some((card_pixels, screen)) = measure.get() else {
                     return Ok(Event::GaveDistance(distance_cm));
                 };
-                let (cos, sin) = Angle::from_degrees(0.5).unit_vector();
-                let cm_per_degree = 2.0 * distance_cm * sin / cos;
                 self.journal.note(Event::Measured(screen));
-                return Ok(Event::Calibrated(Some([
-                    card_pixels / CARD_CM * cm_per_degree,
-                    distance_cm,
-                ])));
+                let pixels_per_degree = Calibration::degree_by_card(card_pixels, distance_cm);
+                return Ok(Event::Calibrated(Some([pixels_per_degree, distance_cm])));
             }
         }
         Ok(Event::Calibrated(None))

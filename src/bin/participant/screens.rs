@@ -1,7 +1,7 @@
 //! The screens before and between trials that ask only for a choice.
 
 use experiment::json::decimal;
-use experiment::{Event, Figure, Layout, Part, Route, Step};
+use experiment::{Courier, Event, Figure, Layout, Part, Route, Step};
 use web::dom;
 use web_sys::Element;
 
@@ -28,7 +28,7 @@ impl Visit {
         let (destination, host) = match study.route() {
             Route::Download => ("consent.download", ""),
             Route::Server => ("consent.server", here.as_str()),
-            Route::DataPipe => ("consent.datapipe", "pipe.jspsych.org"),
+            Route::DataPipe => ("consent.datapipe", Courier::DATAPIPE_HOST),
             Route::Jatos => ("consent.jatos", here.as_str()),
         };
         view.name_address(&panel, destination, host);

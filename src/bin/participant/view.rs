@@ -2,7 +2,7 @@
 
 use experiment::text::Replacements;
 use experiment::{Direction, Keys, Run, Shape, Study, link};
-use js_sys::Date;
+use js_sys::{Date, JSON};
 use wasm_bindgen::prelude::*;
 use web::dom;
 use web_sys::{Element, HtmlElement};
@@ -169,5 +169,6 @@ pub fn reload() {
 
 /// A moment as the participant's own locale writes it.
 pub fn local_time(unix_ms: f64) -> String {
-    Date::new(&unix_ms.into()).to_locale_string("default", &JsValue::UNDEFINED).into()
+    let style = JSON::parse(r#"{"dateStyle":"medium","timeStyle":"short"}"#).unwrap_or_default();
+    Date::new(&unix_ms.into()).to_locale_string("default", &style).into()
 }

@@ -3,7 +3,6 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use experiment::json::decimal;
 use experiment::{OwnAnswers, Words, trial_file};
 use fit::{Agreement, Fit, Method};
 use plot::{COLUMN, PriorPlot};
@@ -32,7 +31,7 @@ pub struct Screen {
     sessions: Option<Agreement>,
     shown: Cell<Shown>,
     canvas: Canvas,
-    scale: Element,
+    key: Element,
     verdict: Element,
     caveats: Element,
     numbers: Element,
@@ -88,7 +87,7 @@ impl Screen {
         dom::set(&verdict, "aria-live", "polite");
         let caveats = dom::append(parent, "p", "quiet", "");
         dom::append(parent, "p", "", &wording.personal("meaning", &[]));
-        let scale = dom::append(parent, "p", "quiet", "");
+        let key = dom::append(parent, "p", "quiet", "");
         let aside = dom::append(parent, "div", "", "");
         let more = dom::append(parent, "details", "", "");
         dom::append(&more, "summary", "", text.get("result.details"));
@@ -108,7 +107,7 @@ impl Screen {
             sessions,
             shown,
             canvas,
-            scale,
+            key,
             verdict,
             caveats,
             numbers,
@@ -161,8 +160,7 @@ impl Screen {
     fn draw(&self) {
         let (fits, plot) = (self.fits(), self.plot());
         let fit = fits[0];
-        let scale = self.wording.text.fill("result.scale", &[("scale", &decimal(plot.peak()))]);
-        self.scale.set_text_content(plot.prior.as_ref().map(|_| scale.as_str()));
+        self.key.set_text_content(Some(&self.wording.key(&plot)));
         self.canvas.set(plot);
         self.verdict.set_text_content(Some(&self.wording.verdict(fit)));
         self.caveats.set_text_content(Some(&self.wording.caveats(fit)));

@@ -1,5 +1,6 @@
 //! A fit in the study's words, as sentences and as a plot.
 
+use experiment::json::decimal;
 use experiment::text::Replacements;
 use experiment::{OwnAnswers, Words};
 use fit::{Fit, Headline, Verdict};
@@ -81,6 +82,21 @@ impl Wording {
         let notes =
             notes.into_iter().filter(|(due, _)| *due).map(|(_, key)| self.text.get(key).into());
         interval.into_iter().chain(notes).collect::<Vec<String>>().join(" ")
+    }
+
+    /// How to read the marks that `plot` has.
+    pub fn key(&self, plot: &PriorPlot) -> String {
+        let marks = [
+            (!plot.answers.is_empty(), "result.dots"),
+            (plot.mean.is_some(), "result.arrow"),
+            (plot.prior.is_some(), "result.scale"),
+        ];
+        let drawn = marks.into_iter().filter(|(drawn, _)| *drawn);
+        let scale = decimal(plot.peak());
+        drawn
+            .map(|(_, key)| self.text.fill(key, &[("scale", &scale)]))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn side(&self, bias_deg: f64) -> String {

@@ -10,7 +10,6 @@ use crate::run::Run;
 use crate::study::Route;
 use crate::trial_file::{file_stem, write_rows};
 
-const DATAPIPE: &str = "https://pipe.jspsych.org/api/data/";
 const FIRST_WAIT_MS: u32 = 1_000;
 /// The wait doubles this many times.
 const DOUBLINGS: u32 = 5;
@@ -100,6 +99,8 @@ struct DataPipeError {
 }
 
 impl Courier {
+    /// Where DataPipe is, which participants are told before they consent.
+    pub const DATAPIPE_HOST: &str = "pipe.jspsych.org";
     /// After this long without a receipt, delivery is down, though the request may yet succeed.
     pub const PATIENCE_MS: f64 = 8_000.0;
 
@@ -229,7 +230,8 @@ impl Courier {
                     filename: &format!("{stem}_session-{session}_trials-{first}-{last}.csv"),
                     data: &trials,
                 });
-                Shipment::Http { method: "POST", url: DATAPIPE.into(), secret: None, json }
+                let url = ["https://", Self::DATAPIPE_HOST, "/api/data/"].concat();
+                Shipment::Http { method: "POST", url, secret: None, json }
             }
             Route::Server | Route::Download => {
                 let (participant, trials) = (&header.participant, &trials);

@@ -1,8 +1,8 @@
 //! Frames, zoom, roll and the two checks.
 
 use experiment::{
-    Answer, Entry, Event, Header, KeyCheck, Refresh, Run, Screen, ScreenCheck, SessionLink, Shape,
-    Step, Study, link, roll_deg, text, trial_file,
+    Answer, Calibration, Entry, Event, Header, KeyCheck, Refresh, Run, Screen, ScreenCheck,
+    SessionLink, Shape, Step, Study, link, roll_deg, text, trial_file,
 };
 use serde_json::{Value, json};
 
@@ -155,4 +155,10 @@ fn a_hosted_page_fails_in_the_studys_own_words() {
     for (_, english) in text::english().filter(|(key, _)| link::PAGE_TEXTS.contains(key)) {
         assert!(page.contains(english) && !hosted.contains(english), "{english}");
     }
+}
+
+#[test]
+fn a_card_gives_the_pixels_in_a_degree() {
+    assert!((Calibration::degree_by_card(204.0, 57.0) - 37.6).abs() < 0.01);
+    assert!((Calibration::degree_by_card(408.0, 28.5) - 37.6).abs() < 0.01);
 }

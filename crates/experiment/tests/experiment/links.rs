@@ -242,7 +242,8 @@ fn a_withdrawn_run_sends_and_earns_nothing() {
 #[test]
 fn datapipe_gets_no_identifier_in_a_name_and_its_queue_is_no_copy() {
     let (link, mut run, mut courier) = finished(json!({"to": "datapipe", "experiment_id": "e"}));
-    let Some(Shipment::Http { json, .. }) = courier.dispatch(&run, 0.0) else { panic!() };
+    let Some(Shipment::Http { url, json, .. }) = courier.dispatch(&run, 0.0) else { panic!() };
+    assert_eq!(url, "https://pipe.jspsych.org/api/data/");
     let body: Value = serde_json::from_str(&json).unwrap();
     assert_eq!(body["filename"], "lightprior_bbbbbbbbbbbbbbbb_session-1_trials-1-8.csv");
     let event = courier.settle(&run, Some(Reply { status: 202, ..Reply::default() })).unwrap();
