@@ -197,3 +197,19 @@ fn a_planted_effect_is_found_unasked_and_a_model_is_repeated_from_its_dataset() 
         erased["observers"].as_array().map(Vec::len)
     );
 }
+
+#[test]
+fn a_study_file_is_read_as_an_editor_saves_it_or_refused_with_the_cause() {
+    let folder = tempdir().unwrap();
+    let simulate = |bytes: &[u8]| {
+        fs::write(folder.path().join("study.json"), bytes).unwrap();
+        run(&folder, "simulate --study study.json --out runs")
+    };
+    let text = "\u{feff}{\"id\": \"notepad\", \"blocks\": 1}";
+    for bytes in [text.into(), Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))] {
+        assert!(simulate(&bytes).success);
+        assert_eq!(fit(&folder, "runs")["observers"][0]["study"], "notepad");
+    }
+    assert!(simulate(b"{\"id\": \"Zo\xeb\"}").stderr.contains("study.json: it is not UTF-8"));
+    assert!(simulate("é".repeat(5_000_000).as_bytes()).stderr.contains("is larger than"));
+}

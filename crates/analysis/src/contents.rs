@@ -2,12 +2,12 @@
 
 use std::io::{Cursor, Read};
 
-use experiment::Study;
 use serde::{Deserialize, Serialize};
 use zip::ZipArchive;
 
 use crate::cohort::{Analysis, MAX_ANALYSIS_BYTES};
 use crate::import::{self, Mapping, Problem, Table, decode};
+use crate::study_file::read_study;
 
 const ANALYSIS_FILE: &str = "analysis.json";
 const STUDY_FILE: &str = "study.json";
@@ -94,8 +94,8 @@ impl Contents {
 }
 
 fn study_in(bytes: &[u8]) -> Option<serde_json::Value> {
-    let json = decode(bytes).ok()?;
-    Study::from_json(&json).ok().and_then(|_| serde_json::from_str(&json).ok())
+    read_study(bytes).ok()?;
+    serde_json::from_str(&decode(bytes).ok()?).ok()
 }
 
 /// A path's folder, with its last slash, and its file.

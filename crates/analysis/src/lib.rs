@@ -26,6 +26,7 @@ mod found;
 pub mod import;
 mod models;
 mod people;
+mod study_file;
 
 pub use cohort::{
     Analysis, AnalysisError, AnalysisOptions, BadWidth, CHECKED_BY_DEFAULT, Cohort, Exclusion,
@@ -40,3 +41,4 @@ pub use models::{
     ModelResult, Offer, Pair, PersonValue, Reliability, TermResult, Ticks,
 };
 pub use people::{People, PeopleError};
+pub use study_file::{StudyFileError, read_study};

@@ -68,3 +68,6 @@ pub use settings::{FitSettings, Method, SettingsError};
 pub use simulation::{simulate_parts, simulate_run};
 pub use tally::{AngleTally, Count, Tally};
 pub use verdict::Verdict;
+
+/// The version of the files in which fits are saved: the fit JSON, and the tables of an export.
+pub const FORMAT_VERSION: u32 = 1;

@@ -9,7 +9,5 @@ pub async fn read(file: &File) -> Result<Study, String> {
     if file.size() > MAX_BYTES as f64 {
         return Err(StudyError::TooLarge.to_string());
     }
-    let text = String::from_utf8(bytes_of(file).await?);
-    let text = text.map_err(|_| "it is not UTF-8 text. Save it as UTF-8 and open it again")?;
-    Study::from_json(&text).map_err(|error| error.to_string())
+    analysis::read_study(&bytes_of(file).await?).map_err(|error| error.to_string())
 }

@@ -1,11 +1,11 @@
 //! `lightprior interpret`: the maximum-depth rule and Bayes, for one image of a space file.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use max_depth::{MAX_FILE_BYTES, Priors, Report, Row, SpaceFile};
+
+use crate::streams::{print, read_up_to};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,16 +43,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let report = Report::new(&file.space, &priors, image);
     let text = if args.json { format!("{:#}", report.to_json()) } else { describe(&report) };
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => Ok(written?),
-    }
+    Ok(print(&(text + "\n"))?)
 }
 
 fn read(path: &Path) -> anyhow::Result<SpaceFile> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(SpaceFile::read(&bytes)?)
+    Ok(SpaceFile::read(&read_up_to(path, MAX_FILE_BYTES)?)?)
 }
 
 fn describe(report: &Report) -> String {

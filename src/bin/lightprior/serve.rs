@@ -1,14 +1,14 @@
 //! `lightprior serve`: the site, and an API that collects trials.
 
-use std::fs;
 use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use experiment::{Delivery, Route, Study, StudyFile};
 use server::{Config, Running};
+
+use crate::streams::read_study;
 
 /// The data folder, unless `--data` names another.
 pub const DEFAULT_DATA: &str = "lightprior-data";
@@ -44,7 +44,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let study = read_study(args.study.as_deref())?;
+    let study = served_study(args.study.as_deref())?;
     let route = study.route();
     let server = Running::start(Config {
         study,
@@ -85,12 +85,8 @@ fn announce(server: &Running, args: &Args) {
 }
 
 /// The study in `file`, or the paper's. Its data come here unless it names another route.
-fn read_study(file: Option<&Path>) -> anyhow::Result<Study> {
-    let read = |file: &Path| anyhow::Ok(Study::from_json(&fs::read_to_string(file)?)?);
-    let study = match file {
-        Some(file) => read(file).with_context(|| format!("could not use {}", file.display()))?,
-        None => Study::default(),
-    };
+fn served_study(file: Option<&Path>) -> anyhow::Result<Study> {
+    let study = file.map(read_study).transpose()?.unwrap_or_default();
     let mut settings = StudyFile::clone(&study);
     settings.delivery.get_or_insert(Delivery { to: Route::Server, experiment_id: None });
     Ok(Study::new(settings)?)

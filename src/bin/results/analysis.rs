@@ -1,16 +1,14 @@
 //! One observer's fits, and the file in which they are saved.
 
 use experiment::OwnAnswers;
-use fit::{Agreement, Fit, FitSettings, Method, Tally, agreement};
+use fit::{Agreement, FORMAT_VERSION, Fit, FitSettings, Method, Tally, agreement};
 use serde::Serialize;
 use web::requests::FitTally;
 use web::worker::WorkerError;
 
 use crate::worker;
 
-/// The version of the saved file. Its keys are those of `lightprior fit --json`.
-const FORMAT_VERSION: u32 = 1;
-
+/// The saved file. Its keys are those of `lightprior fit --json`.
 #[derive(Serialize)]
 struct Document<'a> {
     format_version: u32,

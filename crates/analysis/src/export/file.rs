@@ -1,10 +1,8 @@
+pub(super) use fit::FORMAT_VERSION;
 use plot::Pdf;
 
 use super::figures::{Drawn, OF_OBSERVERS};
 pub(super) use crate::cohort::SOFTWARE;
-
-/// The version in every exported table and in the fit JSON.
-pub const FORMAT_VERSION: u32 = 1;
 
 /// An exported file.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

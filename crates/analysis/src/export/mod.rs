@@ -28,7 +28,7 @@ pub use figures::{
     PLOTTED_OBSERVERS, answers_plot, captioned, group_plots, in_users_words, observer_plot,
     printed, session_plots,
 };
-pub use file::{FORMAT_VERSION, File};
+pub use file::File;
 pub use json::fit_json;
 pub use methods::methods;
 pub use model_figures::ModelFigure;

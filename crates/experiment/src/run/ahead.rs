@@ -49,7 +49,7 @@ impl Run {
         (share * design.minutes(*number, &link.condition, rt_ms)).ceil() as u32
     }
 
-    /// What to ask at [`Step::Questions`].
+    /// What to ask at [`Step::Questions`](crate::Step::Questions).
     pub fn questions_due(&self) -> impl Iterator<Item = &Question> {
         let when = if self.owed.questions { When::Before } else { When::After };
         self.study().questions.iter().filter(move |question| question.when() == when)

@@ -45,8 +45,8 @@ fn of_group(lab: Lab, group: Group) -> AnyView {
         <div class="figures">
             <section><h3>"Mean prior"</h3>{figure(lab, "group-prior", COLUMN, move |all| plots(all).0)}</section>
             <section><h3>"Each person’s bias"</h3>{figure(lab, "biases", COLUMN, move |all| plots(all).1)}</section>
-            <section><h3>"Group means and tests"</h3>{statistics}{note(UNKNOWABLE)}</section>
             <section><h3>"Psychometric function"</h3>{figure(lab, "answers", COLUMN, export::answers_plot)}</section>
+            <section><h3>"Group means and tests"</h3>{statistics}{note(UNKNOWABLE)}</section>
         </div>
     }
     .into_any()
@@ -74,7 +74,7 @@ fn statistics(group: &Group) -> AnyView {
     ];
     rows.extend(group.population.as_ref().map_or_else(|| circular_rows(group), population_rows));
     rows.push(("Strength", hundredths(group.mean_vector_length)));
-    rows.push(("Concavity", hundredths(group.concavity)));
+    rows.push(("Concavity preference", hundredths(group.concavity)));
     facts(rows)
 }
 

@@ -82,8 +82,12 @@ pub fn view(lab: Lab, offers: Memo<Vec<Offer>>, model: Binding<Option<Formula>>)
     .into_any()
 }
 
-fn spaced(column: &str) -> String {
-    column.replace('_', " ")
+fn in_words(column: &str) -> String {
+    match column {
+        "order" => "counterbalanced order".into(),
+        "part_order" => "place in the session".into(),
+        _ => column.replace('_', " "),
+    }
 }
 
 fn outcome_list(choices: Choices) -> AnyView {
@@ -100,7 +104,7 @@ fn term(choices: Choices, offer: Offer) -> AnyView {
     let column = offer.column.clone();
     choices.tick(
         "term",
-        format!("By {}", spaced(&column)),
+        format!("By {}", in_words(&column)),
         move |ticks| ticks.is_factor(&column).is_some(),
         move |ticks, on| ticks.set(&offer, on.then_some(!offer.numeric)),
     )
@@ -110,7 +114,7 @@ fn as_levels(choices: Choices, offer: Offer) -> AnyView {
     let column = offer.column.clone();
     choices.tick(
         "as-levels",
-        format!("Take {} as levels, not as a slope", spaced(&column)),
+        format!("Take {} as levels, not as a slope", in_words(&column)),
         move |ticks| ticks.is_factor(&column) == Some(true),
         move |ticks, on| ticks.set(&offer, Some(on)),
     )
@@ -133,7 +137,7 @@ fn interactions(choices: Choices) -> AnyView {
 
 /// A factor's levels in order. Pressing one moves it a place earlier, or from first to last.
 fn order(lab: Lab, offers: Memo<Vec<Offer>>, column: String) -> AnyView {
-    let title = format!("Levels of {}", spaced(&column));
+    let title = format!("Levels of {}", in_words(&column));
     let column = StoredValue::new(column);
     let levels = move || {
         let offers = offers.read();

@@ -7,13 +7,12 @@ mod png;
 mod progress;
 mod summary;
 
-use std::io::{self, Write};
-
 use analysis::import::Mapping;
 use analysis::{Cohort, Contents, Found, InputDigest, assess, export};
 use anyhow::{Context, bail, ensure};
 use fit::numbers;
 
+use crate::streams::print;
 use inputs::Input;
 
 pub use args::Args;
@@ -133,13 +132,5 @@ fn conclude(cohort: &Cohort, failures: usize) -> anyhow::Result<()> {
         (files, _) => {
             bail!("{} could not be read; the results leave that out", numbers::count(files, "file"))
         }
-    }
-}
-
-/// Prints, and takes it calmly if the reader, such as `head`, has gone.
-fn print(text: &str) -> io::Result<()> {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        outcome => outcome,
     }
 }

@@ -2,10 +2,8 @@
 
 mod value;
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Context;
 use experiment::trial_file::{self, file_stem};
 use experiment::{Adaptive, Angle, Part, Study, StudyFile};
 use fit::numbers;
@@ -17,6 +15,7 @@ use rand_distr::StandardNormal;
 use sha2::{Digest, Sha256};
 
 use crate::fit::in_parallel;
+use crate::streams::read_study;
 use value::{Value, within};
 
 #[derive(clap::Args, serde::Serialize)]
@@ -106,10 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn study(args: &Args) -> anyhow::Result<Study> {
     let mut settings = match &args.study {
-        Some(path) => {
-            let read = || anyhow::Ok(Study::from_json(&fs::read_to_string(path)?)?);
-            StudyFile::clone(&*read().with_context(|| format!("study {}", path.display()))?)
-        }
+        Some(path) => StudyFile::clone(&*read_study(path)?),
         None => StudyFile { id: "simulated".into(), ..StudyFile::default() },
     };
     if let Some(trials) = args.adaptive {
