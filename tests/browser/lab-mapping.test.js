@@ -244,9 +244,9 @@ test("a mapping is not lost unasked by cancelling the reading that it starts", a
   await page.setInputFiles('[name="mapping"]', join(tools, "who.mapping.json"));
   await page.waitForSelector('[data-action="apply-mapping"]:enabled');
   page.once("dialog", (dialog) => dialog.dismiss());
-  await page.evaluate(() => {
-    /** @type {HTMLElement} */ for (const action of ["apply-mapping", "cancel"])
-      (document.querySelector(`[data-action="${action}"]`)).click();
+  // In one go, so that the reading cannot end in between.
+  await page.$$eval('[data-action="apply-mapping"], [data-action="cancel"]', (buttons) => {
+    for (const button of /** @type {HTMLElement[]} */ (buttons)) button.click();
   });
   await settled(page, 3);
 });
