@@ -64,7 +64,9 @@ pub enum SettingsError {
     #[error("angles must be an even number, but it is {0}")]
     OddAngles(u32),
     /// A setting of method `paper` was given to method `robust`, which would have ignored it.
-    #[error("{0} is a setting of method paper, but the method is robust")]
+    #[error(
+        "{0} is a setting of method paper, but the method is robust; choose paper, or leave it out"
+    )]
     PaperOnly(&'static str),
     /// No method has this name.
     #[error("the method must be robust or paper, but it is {0:?}")]

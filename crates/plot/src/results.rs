@@ -1,7 +1,7 @@
 //! The figures of an analysis.
 
 use experiment::Angle;
-use fit::{Estimate, Fit, Group, ObserverModel, Plan, Population, Tally, Verdict, group};
+use fit::{Effect, Estimate, Fit, Group, ObserverModel, Plan, Population, Tally, Verdict, group};
 
 use crate::{
     Arrow, ArrowPlot, Axis, BiasPlot, BiasRow, Chart, Graduated, Ink, Mark, MeanArrow, PriorPlot,
@@ -193,8 +193,9 @@ impl Chart {
     pub fn power(plan: &Plan) -> Self {
         let points = plan.power_curve.iter().map(|at| (at.people.into(), 100.0 * at.power));
         let enough = plan.people.map(|people| Mark::x(people.into(), format!("{people} people")));
+        let in_groups = plan.design.effect == Effect::BetweenGroups;
         Self {
-            x: Axis::new("People in each group"),
+            x: Axis::new(if in_groups { "People in each group" } else { "People" }),
             y: Axis::new("Power").range(0.0, 100.0).unit("%"),
             series: vec![Series::line("", points)],
             marks: enough.into_iter().chain([Mark::y(100.0 * plan.design.power, "")]).collect(),

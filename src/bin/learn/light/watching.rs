@@ -75,7 +75,7 @@ pub fn lessons(fitter: Fitter) -> [Lesson; 2] {
             text: &[
                 "The line follows that arrow as the answers come in. At 0° it points exactly the \
                  right way. It wanders at first, and then settles.",
-                "The pale band is the fit’s own margin of error, and it narrows with every answer. \
+                "The pale band is the fit’s own margin of error, and it narrows as answers add up. \
                  It should take in the truth about 19 times in 20, so it is called the *95% \
                  interval*. Try a few people.",
             ],

@@ -39,7 +39,7 @@ pub fn lesson() -> Lesson {
         text: &[
             "A shaded disc could be a bump lit from its bright side, or a dent lit from the other. \
              Neither is a special case of the other, so the rule always ties.",
-            "Only an expectation about the light can decide. The grey shape is one: the further it \
+            "Only an expectation about the light can decide. The grey shape shows one: the further it \
              reaches in a direction, the likelier light from there. Bayes compares the blue bar \
              with the orange one.",
             "Drag the disc round, and pull the small ring to change the shape.",

@@ -21,7 +21,7 @@ pub fn gate(spoiler: fn() -> AnyView) -> AnyView {
                     it can change what you see."
                 </p>
                 <div class="actions">
-                    <a class="button primary" href="./?try=demo">"Do the two-minute run"</a>
+                    <a class="button primary" href="./?try=demo">"Try the two-minute demo"</a>
                     <button data-action="reveal" on:click=reveal>"Show me anyway"</button>
                 </div>
             </section>
