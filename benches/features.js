@@ -84,7 +84,7 @@ const features = {
     return {
       "command line": await seconds(() => lightprior("fit", folder)),
       page: await inLab(page, folder, "[data-group-bias-deg]"),
-      "glmer, for each 40 people": await secondsInR("lme4.R", folder),
+      "glmer, 40 people at a time": await secondsInR("lme4.R", folder),
     };
   },
 

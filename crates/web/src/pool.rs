@@ -1,9 +1,9 @@
 //! Workers that share out a task, and can be stopped at once.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use futures::future::try_join_all;
+use futures::future::{LocalBoxFuture, try_join_all};
 use leptos::prelude::*;
 
 use crate::worker::{Request, Worker, WorkerError};
@@ -122,22 +122,35 @@ impl Task {
         request: impl Fn(&T) -> R,
     ) -> Result<Vec<R::Reply>, WorkerError> {
         self.begin(doing, items.len());
-        let batch = (items.len() / (8 * self.pool.size)).clamp(1, 8);
-        let waiting = RefCell::new(items.chunks(batch).enumerate());
-        let next = || waiting.borrow_mut().next();
-        let work = async |lane| {
-            let mut done = Vec::new();
-            while let Some((place, items)) = next() {
-                let requests = Vec::from_iter(items.iter().map(&request));
-                done.push((place, self.call_each(lane, &requests).await?));
-                self.advance(items.len());
+        let batches =
+            Vec::from_iter(items.chunks((items.len() / (8 * self.pool.size)).clamp(1, 8)));
+        let replies = Vec::from_iter(batches.iter().map(|_| Cell::default()));
+        let work = async |lane, place: usize| {
+            let requests = Vec::from_iter(batches[place].iter().map(&request));
+            replies[place].set(self.call_each(lane, &requests).await?);
+            self.advance(requests.len());
+            Ok(())
+        };
+        self.deal(batches.len(), &|lane, place| Box::pin(work(lane, place))).await?;
+        Ok(replies.into_iter().flat_map(Cell::into_inner).collect())
+    }
+
+    /// Hands `work` the places up to `batches`, each with the lane that is next free.
+    async fn deal<'a>(
+        self,
+        batches: usize,
+        work: &dyn Fn(usize, usize) -> LocalBoxFuture<'a, Result<(), WorkerError>>,
+    ) -> Result<(), WorkerError> {
+        let next = Cell::new(0);
+        let serve = async |lane| {
+            while next.get() < batches {
+                work(lane, next.replace(next.get() + 1)).await?;
             }
-            Ok::<_, WorkerError>(done)
+            Ok(())
         };
         // Each worker has a second batch queued, so that it never waits for the page.
         let lanes = (0..self.pool.size).chain(0..self.pool.size);
-        let done: BTreeMap<_, _> =
-            try_join_all(lanes.map(&work)).await?.into_iter().flatten().collect();
-        self.check().map(|()| done.into_values().flatten().collect())
+        try_join_all(lanes.map(&serve)).await?;
+        self.check()
     }
 }

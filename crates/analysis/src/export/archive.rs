@@ -21,10 +21,14 @@ impl Archive {
     /// Adds a file. A path that is there already is skipped, as when a file was dropped twice.
     pub fn add(&mut self, path: &str, bytes: &[u8]) {
         if self.paths.insert(path.into()) {
-            // The default level takes several times as long, and saves little on tables.
-            let options = SimpleFileOptions::default()
-                .compression_method(CompressionMethod::Deflated)
-                .compression_level(Some(2));
+            // The default level takes several times as long, and saves little on tables. A PNG is
+            // compressed already.
+            let (method, level) = match path.ends_with(".png") {
+                true => (CompressionMethod::Stored, None),
+                false => (CompressionMethod::Deflated, Some(2)),
+            };
+            let options =
+                SimpleFileOptions::default().compression_method(method).compression_level(level);
             self.zip.start_file(path, options).expect(IN_MEMORY);
             self.zip.write_all(bytes).expect(IN_MEMORY);
         }
