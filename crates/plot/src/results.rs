@@ -208,7 +208,7 @@ impl Chart {
     pub fn response_times(rt_ms: &[f64]) -> Self {
         const BARS: usize = 30;
         let mut sorted: Vec<f64> = rt_ms.iter().copied().filter(|ms| ms.is_finite()).collect();
-        sorted.sort_by(f64::total_cmp);
+        sorted.sort_unstable_by(f64::total_cmp);
         let slow_ms = sorted.get(sorted.len() * 98 / 100).unwrap_or(&0.0);
         let bar_ms = (slow_ms / BARS as f64 / 10.0).ceil().max(1.0) * 10.0;
         let middle = sorted.len().checked_sub(1).map(|last| [last / 2, last.div_ceil(2)]);

@@ -85,7 +85,7 @@ pub fn plan(design: &PlanSettings) -> Result<Plan, SettingsError> {
     let observers = first.attentive.len();
     let squares = first.attentive.iter().map(|one| one.direction.bias_deg().powi(2));
     let mut errors = Vec::from_iter(first.attentive.iter().map(|one| one.error_deg));
-    errors.sort_by(f64::total_cmp);
+    errors.sort_unstable_by(f64::total_cmp);
     Ok(Plan {
         design: design.clone(),
         observers: observers as u32,

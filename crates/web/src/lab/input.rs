@@ -71,17 +71,3 @@ impl Request for PreviewFile {
         import::preview(&self.0.name, &bytes, &self.1).map_err(|error| error.to_string())
     }
 }
-
-/// Reads a saved mapping. The page has no decoder for it, whose tables are large.
-#[derive(Serialize, Deserialize)]
-pub struct OpenMapping(pub InputFile);
-
-impl Request for OpenMapping {
-    const NAME: &'static str = "open_mapping";
-    type Reply = Mapping;
-
-    fn answer(self) -> Result<Mapping, String> {
-        let bytes = self.0.bytes().map_err(|problem| problem.to_string())?;
-        Mapping::from_bytes(&bytes).map_err(|error| error.to_string())
-    }
-}

@@ -15,7 +15,7 @@ pub use analyse::{Asked, analyse};
 pub use example::example;
 pub use export::{save_archive, save_document};
 pub use folders::{chosen, dropped};
-pub use input::{InputFile, OpenMapping, PreviewFile};
+pub use input::{InputFile, PreviewFile};
 pub use kept::{keep, kept};
 pub use load::{FitSessions, Loaded};
 pub use models::ReadPeople;
@@ -32,7 +32,6 @@ pub fn handlers() -> Vec<Handler> {
         handler::<input::ReadFile>(),
         handler::<input::HashFile>(),
         handler::<PreviewFile>(),
-        handler::<OpenMapping>(),
         handler::<load::AssessWhole>(),
         handler::<FitSessions>(),
         handler::<FitTally>(),

@@ -4,6 +4,7 @@ use experiment::MAX_PARTS;
 use hosting::form::{PART, PART_DESIGN};
 use hosting::{Draft, List, fields_of, settings};
 use leptos::prelude::*;
+use web::widgets::each;
 
 use super::fields::{self, list_button};
 use super::preview;
@@ -18,7 +19,7 @@ pub fn parts(form: Form) -> AnyView {
             "To compare two or more things, give each a part. A part has the trials above, but for \
              what you change in it, and gets a prior of its own."
         </p>
-        <For each=move || 0..count.get() key=|index| *index children=move |index| part(form, index) />
+        {each(move || 0..count.get(), move |index| part(form, index))}
         <div class="actions">
             <button data-action="add-part" disabled=move || { count.get() >= MAX_PARTS }
                 on:click=move |_| form.draft.update(Draft::add_part)>{caption}</button>
@@ -48,7 +49,7 @@ fn part(form: Form, index: usize) -> AnyView {
         <section class="item" data-part=number aria-label=format!("Part {number}")>
             <header><h3>{format!("Part {number}")}</h3>{up}{remove}</header>
             {fields::of_item(form, List::Parts, index, PART)}
-            <For each=move || changes.get() key=|setting| *setting children=move |setting| change(form, index, setting) />
+            {each(move || changes.get(), move |setting| change(form, index, setting))}
             {another_change(form, index, changes)}
             {preview::timeline(form, Some(index))}
             <details open=is_placed>

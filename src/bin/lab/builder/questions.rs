@@ -3,6 +3,7 @@
 use hosting::form::OWN_QUESTION;
 use hosting::{Draft, List};
 use leptos::prelude::*;
+use web::widgets::each;
 
 use super::fields::{self, list_button};
 use super::state::Form;
@@ -23,7 +24,7 @@ pub fn questions(form: Form) -> AnyView {
         }
     };
     view! {
-        <For each=move || 0..count.get() key=|index| *index children=question />
+        {each(move || 0..count.get(), question)}
         <div class="actions">
             <button data-action="add-question" on:click=move |_| form.draft.update(Draft::add_question)>
                 "Add a question of your own"

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use analysis::export::words::{summary, summary_columns};
 use analysis::{Cohort, ObserverResult};
 use leptos::prelude::*;
-use web::widgets::{Pager, scrolling, text_field};
+use web::widgets::{Pager, each, scrolling, text_field};
 
 use super::links::observer_link;
 use crate::exclusion::reason_field;
@@ -87,7 +87,7 @@ pub fn view(lab: Lab) -> AnyView {
             Vec::from_iter(observers.map(|observer| observer.id.clone()))
         })
     };
-    let rows = view! { <For each=ids key=String::clone children=move |id| row(lab, id) /> };
+    let rows = each(ids, move |id| row(lab, id));
     let heads = (0..KEYS.len()).map(head).collect_view();
     let content = view! {
         <thead><tr><th scope="col">"Include"</th>{heads}</tr></thead>

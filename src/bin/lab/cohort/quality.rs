@@ -4,7 +4,7 @@ use analysis::{Cohort, Flag, ObserverResult};
 use fit::numbers::count;
 use leptos::prelude::*;
 use web::dom;
-use web::widgets::section;
+use web::widgets::{each, section};
 
 use crate::state::Lab;
 
@@ -29,7 +29,7 @@ pub fn view(lab: Lab) -> AnyView {
     };
     let content = view! {
         <p>{introduction}</p>
-        <ul class="runs"><For each=raised key=|flag| *flag children=move |flag| row(lab, flag) /></ul>
+        <ul class="runs">{each(raised, move |flag| row(lab, flag))}</ul>
         <button type="button" data-action="include-all"
             disabled=move || lab.cohort.read().analysis.exclusions.is_empty()
             on:click=include_all>"Include everybody again"</button>

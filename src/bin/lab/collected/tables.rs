@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use experiment::SessionProgress;
 use leptos::prelude::*;
 use web::server::local_time;
-use web::widgets::{self, headed, strings};
+use web::widgets::{self, each, headed, strings};
 
 use super::erase::Doomed;
 
@@ -67,7 +67,7 @@ pub fn Sessions(
         }
     };
     let first = move || found.read().iter().take(MAX_ROWS).cloned().collect::<Vec<_>>();
-    let rows = view! { <For each=first key=SessionProgress::clone children=row /> };
+    let rows = each(first, row);
     let note = move || match found.read().len() {
         0 => Some("Nobody has that identifier or receipt.".into()),
         count => (count > MAX_ROWS).then(|| format!("The latest {MAX_ROWS} of {count} sessions.")),
@@ -90,7 +90,7 @@ pub fn Sessions(
             </Show>
             <span class="quiet" role="status">{note}</span>
         </div>
-        {headed("Sessions", strings(columns), rows.into_any())}
+        {headed("Sessions", strings(columns), rows)}
     }
 }
 

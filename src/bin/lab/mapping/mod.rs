@@ -4,14 +4,12 @@ mod form;
 pub mod notices;
 mod values;
 
-use analysis::import::{Mapping, MappingDraft, Preview, Understood, reasons};
+use analysis::import::{Mapping, MappingDraft, Preview, Understood, check_size, reasons};
 use experiment::{Renderer, Stimulus, Trial};
 use fit::numbers::count;
 use leptos::prelude::*;
 use web::dom;
-use web::lab::{InputFile, OpenMapping};
-use web::widgets::{alert, arriving_heading, button, note, opener, table};
-use web::worker::WorkerError;
+use web::widgets::{alert, arriving_heading, button, bytes_of, note, opener, table};
 
 use crate::state::Lab;
 use form::Form;
@@ -63,7 +61,7 @@ pub fn editor(lab: Lab, preview: Preview) -> AnyView {
         {heading}
         <p>"Say what its columns hold. Files that lightprior wrote are never read through a mapping."</p>
         {first_rows}
-        {loader(lab, start, draft)}
+        {loader(start, draft)}
         <div class="pair mapping">
             <div>{fields}</div>
             <div class="panel beside">
@@ -101,10 +99,10 @@ fn first_rows(preview: &Preview) -> AnyView {
 }
 
 /// A saved mapping was for other files, so the choice of those stays as it is.
-fn loader(lab: Lab, start: RwSignal<MappingDraft>, draft: RwSignal<MappingDraft>) -> AnyView {
+fn loader(start: RwSignal<MappingDraft>, draft: RwSignal<MappingDraft>) -> AnyView {
     let problem = RwSignal::new(None);
     let load = async move |file: web_sys::File| {
-        let filled = read_mapping(lab, &file).await.map(|mapping| {
+        let filled = read_mapping(&file).await.map(|mapping| {
             if may_discard(start, draft, "Replace what you have entered by this mapping?") {
                 start.set(MappingDraft { files: draft.get_untracked().files, ..mapping.into() });
             }
@@ -118,9 +116,9 @@ fn loader(lab: Lab, start: RwSignal<MappingDraft>, draft: RwSignal<MappingDraft>
     .into_any()
 }
 
-async fn read_mapping(lab: Lab, file: &web_sys::File) -> Result<Mapping, WorkerError> {
-    let input = InputFile { name: file.name(), file: file.clone() };
-    lab.observer_pool.task().call(0, OpenMapping(input)).await
+async fn read_mapping(file: &web_sys::File) -> Result<Mapping, String> {
+    check_size(file.size() as u64).map_err(|problem| problem.to_string())?;
+    Mapping::from_bytes(&bytes_of(file).await?).map_err(|error| error.to_string())
 }
 
 fn as_understood(trial: Understood, mapping: &Mapping) -> AnyView {

@@ -2,7 +2,7 @@
 
 use analysis::import::ColumnPreview;
 use leptos::prelude::*;
-use web::widgets::include;
+use web::widgets::{each, include};
 
 /// Lets each value of a column be put on the first list, on the second or on neither.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl Sorter {
         let invitation = if column.more { "More values exist. Add one" } else { "Add a value" };
         view! {
             <div class="values">
-                <For each=move || values.get() key=String::clone children=row />
+                {each(move || values.get(), row)}
                 <label class="value">
                     <span class="quiet">{invitation}</span>
                     <input name=format!("add-{}", self.name) autocomplete="off" on:change=on_typed />

@@ -4,7 +4,7 @@ use analysis::{Formula, Offer, Outcome, Ticks};
 use leptos::prelude::*;
 use strum::VariantArray;
 use web::dom;
-use web::widgets::{Binding, alert, button, checkbox, select};
+use web::widgets::{Binding, alert, button, checkbox, each, each_by, select};
 
 use crate::state::Lab;
 
@@ -60,21 +60,21 @@ pub fn view(lab: Lab, offers: Memo<Vec<Offer>>, model: Binding<Option<Formula>>)
         offers.read().iter().filter(|offer| is_wanted(offer)).cloned().collect::<Vec<_>>()
     };
     let countable = move || ticked(|offer, _| offer.has_numbered_levels());
+    let factors = move || ticked(|_, is_factor| is_factor);
+    let kind = |offer: &Offer| (offer.column.clone(), offer.numeric);
     let column = |offer: &Offer| offer.column.clone();
     view! {
         <div class="controls">
             {outcome_list(choices)}
-            <For each=move || offers.get() key=|offer| (offer.column.clone(), offer.numeric)
-                children=move |offer| term(choices, offer) />
+            {each_by(move || offers.get(), kind, move |offer| term(choices, offer))}
         </div>
         <div class="ticks">
-            <For each=countable key=column children=move |offer| as_levels(choices, offer) />
+            {each_by(countable, column, move |offer| as_levels(choices, offer))}
             {interactions(choices)}
         </div>
         <details>
             <summary>"Order of levels, and the formula"</summary>
-            <For each=move || ticked(|_, is_factor| is_factor) key=column
-                children=move |offer| order(lab, offers, offer.column) />
+            {each_by(factors, column, move |offer| order(lab, offers, offer.column))}
             {formula(choices)}
         </details>
         {move || choices.problem.get().map(|problem| alert(format!("Not possible: {problem}.")))}
@@ -160,7 +160,7 @@ fn order(lab: Lab, offers: Memo<Vec<Offer>>, column: String) -> AnyView {
     view! {
         <div class="actions" role="group" aria-label=title.clone()>
             <span>{title.clone()}</span>
-            <For each=levels key=String::clone children=level />
+            {each(levels, level)}
         </div>
     }
     .into_any()

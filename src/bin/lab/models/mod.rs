@@ -7,7 +7,7 @@ mod result;
 use analysis::export::model_words::{self, ICC, PROPOSED, RELIABILITY};
 use analysis::{Columns, Formula, Offer};
 use leptos::prelude::*;
-use web::widgets::{Binding, button, note, section};
+use web::widgets::{Binding, button, each, note, section};
 
 use crate::state::Lab;
 
@@ -43,7 +43,7 @@ fn models(lab: Lab) -> AnyView {
     let cards = move || formulas.read().len() + usize::from(blank() && !offers.read().is_empty());
     view! {
         <p class="quiet">{hint}</p>
-        <For each=move || 0..cards() key=|&index| index children=card />
+        {each(move || 0..cards(), card)}
         <div class="actions">
             {move || (!blank()).then(|| button("add-model", "Add a model", move || adding.set(true)))}
             {people::chooser(lab)}
