@@ -278,4 +278,21 @@ test("a typed model divides people by a column that varies within them", async (
   await page.click('[data-action="remove-model"]');
   await factor.click();
   await settled(page, 4);
+
+  await page.evaluate(() => {
+    const watcher = new MutationObserver(() => {
+      if (!document.querySelector('[data-busy="true"]')) return;
+      watcher.disconnect();
+      document.querySelector('[data-action="cancel"]')?.dispatchEvent(new MouseEvent("click"));
+    });
+    watcher.observe(document.body, { subtree: true, attributeFilter: ["data-busy"] });
+  });
+  await page.getByText("Order of levels, and the formula").click();
+  await page.getByLabel("Formula").fill("bias ~ phase");
+  await page.keyboard.press("Enter");
+  await page.click('[data-part="export"]');
+  await page.click('[data-export="analysis.json"]');
+  await page.getByText("the fits that a model needs were cancelled").waitFor();
+  await factor.click();
+  await settled(page, 8);
 });

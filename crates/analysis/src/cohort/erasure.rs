@@ -21,7 +21,7 @@ impl Analysis {
         self.inputs.clear();
     }
 
-    fn has_erased(&self, study: &str, participant: &str) -> bool {
+    pub(super) fn has_erased(&self, study: &str, participant: &str) -> bool {
         let is_listed = |study| self.erased.contains(&digest(study, participant));
         !self.erased.is_empty() && (is_listed(None) || is_listed(Some(study)))
     }
@@ -46,19 +46,20 @@ impl Analysis {
 impl Cohort {
     /// Forgets a participant of one study, or of all, and says whether the files must be joined again.
     ///
-    /// Somebody who is not here leaves no digest, which would drop a later namesake, unless files
-    /// that may hold them `are_coming`.
+    /// Somebody who is neither here nor excluded leaves no digest, which would drop a later namesake,
+    /// unless files that may hold them `are_coming`.
     pub fn erase(&mut self, study: Option<&str>, participant: &str, are_coming: bool) -> bool {
         let is_meant = |other: &str| study.is_none_or(|study| study == other);
         let Self { observers, analysis, .. } = self;
         let is_here = observers.iter().any(|o| o.participant == participant && is_meant(&o.study));
-        if is_here || are_coming {
-            analysis.erase(study, participant);
-        }
+        let exclusions = analysis.exclusions.len();
         analysis.exclusions.retain(|exclusion| {
             let is_theirs = exclusion.study.as_deref().map_or(study.is_none(), is_meant);
             exclusion.participant != participant || !is_theirs
         });
+        if is_here || are_coming || analysis.exclusions.len() < exclusions {
+            analysis.erase(study, participant);
+        }
         if let Some(mut people) = analysis.people.take() {
             people.erase(participant, |name| {
                 observers

@@ -50,7 +50,7 @@ impl Exclusion {
     /// Of the person or, if they did a session twice, of this run: the other may be sound.
     pub fn of(observer: &ObserverResult, reason: &str) -> Self {
         let repeated = observer.quality.flags.contains(&Flag::RepeatedSession);
-        let run = observer.runs.first().filter(|_| repeated).cloned();
+        let run = observer.run_names().next().filter(|_| repeated).cloned();
         Self { run, ..Self::of_person(observer, reason) }
     }
 
@@ -63,12 +63,23 @@ impl Exclusion {
     /// Whether it leaves `observer` out.
     pub fn covers(&self, observer: &ObserverResult) -> bool {
         let allows = |own: &Option<String>, value| own.as_deref().is_none_or(|own| own == value);
-        let [condition, part] = observer.treatment();
+        let [condition, _] = observer.treatment();
         self.participant == observer.participant
             && allows(&self.study, &*observer.study)
             && allows(&self.condition, condition)
-            && allows(&self.part, part)
-            && self.run.as_ref().is_none_or(|run| observer.runs.contains(run))
+            && self.part.as_ref().is_none_or(|part| observer.is_in_part(part))
+            && self.run.as_ref().is_none_or(|run| observer.run_names().any(|own| own == run))
+    }
+
+    /// The same for a dataset, which knows `observer` only as they are divided now.
+    pub(super) fn as_divided(&self, observer: &ObserverResult) -> Self {
+        let [_, part] = observer.treatment();
+        let own = |run| observer.runs.iter().find(|&own| own == run).or(observer.runs.first());
+        Self {
+            part: self.part.as_ref().map(|_| part.into()),
+            run: self.run.as_ref().and_then(own).cloned(),
+            ..self.clone()
+        }
     }
 
     fn scope(&self) -> (&str, [&Option<String>; 4]) {

@@ -5,7 +5,7 @@ use fit::{
 use serde::{Deserialize, Serialize};
 
 use super::quality::{Quality, median, response_times};
-use crate::import::{CatchTrials, Facts, ObserverData, SessionData};
+use crate::import::{CatchTrials, Facts, ObserverData, SessionData, Undivided};
 
 /// The model checks take about 200 refits each, so they are run unasked only for cohorts up to
 /// this size.
@@ -36,6 +36,8 @@ pub struct ObserverResult {
     pub facts: Facts,
     /// What [names](SessionData::run_name) the run of each session.
     pub runs: Vec<String>,
+    /// The answers that these are a share of, if a column divided them.
+    pub undivided: Option<Undivided>,
     /// Whether a simulated observer gave the answers.
     pub simulated: bool,
     /// The answers, from which they can be fitted again.
@@ -105,6 +107,7 @@ pub fn assess_whole(data: &ObserverData, options: &AnalysisOptions) -> ObserverR
         study: data.study.clone(),
         facts: data.facts.clone(),
         runs: data.sessions.iter().map(SessionData::run_name).collect(),
+        undivided: data.undivided.clone(),
         simulated: data.simulated(),
         evidence: judged.and_then(Fit::direction_evidence),
         drift: judged.and_then(|fit| drift(&answers, fit)),
@@ -133,6 +136,17 @@ impl ObserverResult {
     /// The condition and the part. One person's observers who share them are repeated runs.
     pub(crate) fn treatment(&self) -> [&str; 2] {
         ["condition", "part"].map(|name| self.facts.get(name).map_or("", String::as_str))
+    }
+
+    /// Whether these answers are in `part`, or were before a column divided it.
+    pub(crate) fn is_in_part(&self, part: &str) -> bool {
+        let [_, own] = self.treatment();
+        own == part || self.undivided.as_ref().is_some_and(|whole| whole.holds(part, own))
+    }
+
+    /// The names of its runs, and first those that last however the answers are divided.
+    pub(crate) fn run_names(&self) -> impl Iterator<Item = &String> {
+        self.undivided.iter().flat_map(|whole| &whole.runs).chain(&self.runs)
     }
 
     /// The fit, unless there is none or its numbers mean nothing.

@@ -48,11 +48,7 @@ impl Cohort {
         if self.analysis.keep_identifiers {
             return Numbering::default();
         }
-        let mut people = HashMap::new();
-        for observer in &self.observers {
-            let next = format!("{NUMBERED}{:03}", people.len() + 1);
-            people.entry(&*observer.participant).or_insert(next);
-        }
+        let people = self.numbered_people();
         let runs = self.observers.iter().flat_map(|observer| &observer.runs).map(String::as_str);
         let runs: BTreeSet<&str> = runs.filter(|run| !run.starts_with(ANSWERS_DIGEST)).collect();
         let runs: HashMap<_, _> = runs.into_iter().zip((1..).map(|n| format!("r{n:05}"))).collect();
@@ -67,6 +63,26 @@ impl Cohort {
         }
         let lengths = people.keys().chain(runs.keys()).chain(tables.keys()).map(|name| name.len());
         Numbering { lengths: lengths.collect(), people, runs, tables }
+    }
+
+    /// An analysis of a dataset excludes and erases by number. So the numbered keep theirs where
+    /// the order allows, and that of somebody who was erased goes to nobody else.
+    fn numbered_people(&self) -> HashMap<&str, String> {
+        let name = |number: u32| format!("{NUMBERED}{number:03}");
+        let studies = BTreeSet::from_iter(self.observers.iter().map(|observer| &observer.study));
+        let is_erased = |n| studies.iter().any(|study| self.analysis.has_erased(study, &name(n)));
+        let (mut people, mut last) = (HashMap::new(), 0);
+        for observer in &self.observers {
+            people.entry(&*observer.participant).or_insert_with(|| {
+                let own = observer.participant.strip_prefix(NUMBERED);
+                last = (last + 1).max(own.and_then(|n| n.parse::<u16>().ok()).map_or(0, u32::from));
+                while is_erased(last) {
+                    last += 1;
+                }
+                name(last)
+            });
+        }
+        people
     }
 
     /// Whether a session is called after the table that it lies in, and so perhaps after its person.
@@ -94,12 +110,13 @@ impl Cohort {
     /// What repeats this analysis from its dataset.
     pub fn shared_analysis(&self) -> Analysis {
         let (own, numbers) = (self.recorded_analysis(), self.numbering());
-        let in_force = self.observers.iter().filter_map(|observer| own.exclusions.of(observer));
+        let in_force =
+            self.observers.iter().filter_map(|one| Some(own.exclusions.of(one)?.as_divided(one)));
         let exclusions = in_force.map(|exclusion| Exclusion {
             participant: numbers.person(&exclusion.participant).into(),
             run: exclusion.run.as_deref().map(|run| numbers.run(run).into()),
             reason: numbers.text(&exclusion.reason),
-            ..exclusion.clone()
+            ..exclusion
         });
         let participants = self.observers.iter().map(|observer| &*observer.participant);
         let is_needed = |column: &str| own.uses(column) || ["part", "condition"].contains(&column);

@@ -84,7 +84,8 @@ impl GrowingSession {
             (trial, count)
         });
         let trials = trials.into_iter().collect();
-        SessionRows { key, result: Some(result), exclusion, facts, varying, trials, counts }
+        let (result, undivided) = (Some(result), None);
+        SessionRows { key, result, exclusion, facts, varying, undivided, trials, counts }
             .select(&order)
     }
 }

@@ -6,7 +6,7 @@ use super::cell;
 use super::facts::Facts;
 use super::table::TableSummary;
 use super::trial::{CatchTrials, TrialRow, TrialRows};
-use super::within::WithinFactor;
+use super::within::{Undivided, WithinFactor};
 
 /// How the name starts of a run that is known only by its answers.
 pub const ANSWERS_DIGEST: &str = "answers-";
@@ -36,6 +36,8 @@ pub struct ObserverData {
     pub study: String,
     /// The part of the study, if it has parts.
     pub part: String,
+    /// The answers that these are a share of, if a column divided them.
+    pub undivided: Option<Undivided>,
     /// What the tables say of the person and the run, with the `condition` and the `part`.
     pub facts: Facts,
     /// The sessions, in order.

@@ -68,4 +68,4 @@ pub use trial::{CatchTrials, TrialRow, TrialRows};
 pub(crate) use unpack::decode;
 pub(crate) use unpack::each_table;
 pub use unpack::is_candidate;
-pub use within::WithinFactor;
+pub use within::{Undivided, WithinFactor};

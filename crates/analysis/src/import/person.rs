@@ -8,6 +8,7 @@ use super::imported::{Imported, ObserverData, SessionData, UsedRows};
 use super::progress::Progress;
 use super::table::{SessionRows, leave_out};
 use super::trial::TrialRow;
+use super::within::Undivided;
 
 const REPEATED: &str = "the same trial was already read";
 const CONTRADICTED: &str = "another row gives the same trial differently";
@@ -38,6 +39,7 @@ struct Run {
     name: String,
     facts: Facts,
     exclusion: Option<String>,
+    undivided: Option<Undivided>,
     sessions: Vec<SessionData>,
     /// Where each of those sessions is in [`Person::progress`].
     sittings: Vec<Sitting>,
@@ -97,7 +99,7 @@ impl<'a> Person<'a> {
                     runs.len()
                 ));
             }
-            for Run { name, mut facts, exclusion, sessions, sittings } in runs {
+            for Run { name, mut facts, exclusion, undivided, sessions, sittings } in runs {
                 let mark = repeated_session.then(|| format!("run {name}"));
                 // Runs that repeat a session may be different people's.
                 if let Some(more) = personal.get(&(study, repeated_session.then_some(name))) {
@@ -113,6 +115,7 @@ impl<'a> Person<'a> {
                     participant: participant.into(),
                     study: study.into(),
                     part: part.into(),
+                    undivided,
                     missing_sessions: planned.saturating_sub((sessions.len() + elsewhere) as u32),
                     unfinished: stopped_before || progress().any(Progress::is_unfinished),
                     catch_trials: progress().map(|progress| progress.catch_trials).sum(),
@@ -180,7 +183,8 @@ impl<'a> Person<'a> {
             self.progress.entry(sitting.clone()).or_default().add(&session, &facts);
             let run = runs.entry((name.clone(), table)).or_default();
             let (sessions, sittings) = (vec![session], vec![sitting]);
-            run.absorb(Run { name, facts, exclusion: first.exclusion.clone(), sessions, sittings });
+            let (exclusion, undivided) = (first.exclusion.clone(), first.undivided.clone());
+            run.absorb(Run { name, facts, exclusion, undivided, sessions, sittings });
         }
         let mut runs: Vec<Run> = runs.into_values().collect();
         runs.sort_by_cached_key(|run| {
@@ -255,6 +259,9 @@ impl Run {
         }
         facts::merge(&mut self.facts, &other.facts);
         self.exclusion = self.exclusion.take().or(other.exclusion);
+        if let Some((own, other)) = self.undivided.as_mut().zip(other.undivided) {
+            own.runs.extend(other.runs);
+        }
         self.sessions.extend(other.sessions);
         self.sittings.extend(other.sittings);
     }

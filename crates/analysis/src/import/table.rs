@@ -8,6 +8,7 @@ use super::error::{ImportError, NativeFormat, OUR_ANSWERS, Problem};
 use super::facts::Facts;
 use super::levels::Levels;
 use super::trial::TrialRows;
+use super::within::Undivided;
 
 /// How many rows were left out, by reason.
 pub type LeftOut = BTreeMap<String, u64>;
@@ -118,6 +119,9 @@ pub struct SessionRows {
     pub facts: Facts,
     /// The facts that vary between few values.
     pub(super) varying: BTreeMap<String, Levels>,
+    /// What they were before a column divided them, which happens only as tables are joined.
+    #[serde(skip)]
+    pub(super) undivided: Option<Undivided>,
     /// Rows that are single trials, in order of number.
     pub trials: TrialRows,
     /// Rows that are counts, in order of angle.
@@ -151,6 +155,7 @@ impl SessionRows {
             exclusion: self.exclusion.clone(),
             facts: self.facts.clone(),
             varying: varying.collect(),
+            undivided: self.undivided.clone(),
             trials: rows.iter().filter_map(|&row| self.trials.get(row).copied()).collect(),
             counts: rows.iter().filter_map(|&row| self.counts.get(row).copied()).collect(),
         }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cell;
 use super::facts::{OF_PERSON, VARIES, is_of_session};
+use super::imported::{SessionData, UsedRows};
 use super::limits::MAX_LEVELS;
 use super::table::SessionRows;
 
@@ -23,6 +24,34 @@ pub struct WithinFactor {
     pub levels: Vec<String>,
     /// Whether the answers were divided by it.
     pub divides: bool,
+}
+
+/// What stands between the names that make up a divided part's.
+const SEPARATOR: &str = ", ";
+
+/// The answers of which a column has made several parts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Undivided {
+    /// Their part of the study.
+    pub part: String,
+    /// What [names](SessionData::run_name) the run of each session.
+    pub runs: Vec<String>,
+}
+
+impl Undivided {
+    fn of(rows: &SessionRows) -> Self {
+        let (trials, counts) = (rows.trials.clone(), rows.counts.clone());
+        let tables = vec![UsedRows { table: String::new(), trials, counts }];
+        let session = SessionData { label: String::new(), run: rows.key.run.clone(), tables };
+        Self { part: rows.key.part.clone(), runs: vec![session.run_name()] }
+    }
+
+    /// Whether `wide`, which fewer columns may have made, holds the part of these called `narrow`.
+    pub(crate) fn holds(&self, wide: &str, narrow: &str) -> bool {
+        let narrow = Vec::from_iter(narrow.split(SEPARATOR).chain([""]));
+        let levels = wide.strip_prefix(&self.part);
+        levels.is_some_and(|levels| levels.split(SEPARATOR).all(|level| narrow.contains(&level)))
+    }
 }
 
 /// The columns that could be within-subjects factors, of which those `named` are.
@@ -105,9 +134,10 @@ impl WithinFactor {
             let level = self.levels.iter().find(|level| cell::same_value(level, value))?;
             let has_value = |&row: &usize| rows.value(column, row) == Some(value);
             let mut part = rows.select(&Vec::from_iter((0..rows.count()).filter(has_value)));
+            part.undivided.get_or_insert_with(|| Undivided::of(&rows));
             part.varying.remove(column);
             part.facts.insert(column.clone(), level.clone());
-            let separator = if part.key.part.is_empty() { "" } else { ", " };
+            let separator = if part.key.part.is_empty() { "" } else { SEPARATOR };
             part.key.part += &format!("{separator}{column} {level}");
             (part.count() > 0).then_some(Cow::Owned(part))
         };

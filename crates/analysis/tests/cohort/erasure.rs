@@ -83,3 +83,28 @@ fn somebody_who_is_not_here_leaves_no_mark_unless_files_are_coming() {
     assert!(cohort.erase(None, "p9", true));
     assert_eq!(cohort.analysis.erased.len(), 1);
 }
+
+#[test]
+fn somebody_who_was_excluded_is_erased_even_while_their_files_are_away() {
+    let mut cohort = analyse(Analysis::default(), given());
+    exclude(&mut cohort, "p2=asked to withdraw");
+    let mut reloaded = cohort.with_observers(Vec::new());
+    reloaded.erase(None, "p2", false);
+    let again = analyse(reloaded.analysis, given());
+    assert_eq!(Vec::from_iter(again.observers.iter().map(|one| &one.participant)), ["p1", "p1"]);
+}
+
+#[test]
+fn the_number_of_somebody_who_was_erased_goes_to_nobody_else() {
+    let numbers_without = |erased: Option<&str>, people: &[&str]| {
+        let files = (0..).zip(people).map(|(seed, who)| trials(who, &observer(0.0), seed));
+        let mut analysis = Analysis::default();
+        erased.into_iter().for_each(|who| analysis.erase(None, who));
+        let cohort = analyse(analysis, Found::among(&numbered("", &Vec::from_iter(files))));
+        Vec::from_iter(cohort.shared().observers.iter().map(|one| one.participant.clone()))
+    };
+    let kept = ["anon-001", "anon-003"];
+    assert_eq!(numbers_without(Some("anon-002"), &["anon-001", "anon-002", "anon-003"]), kept);
+    assert_eq!(numbers_without(Some("anon-002"), &["anon-001", "anon-002", "zed"]), kept);
+    assert_eq!(numbers_without(None, &kept), kept, "nor does that of a file that was deleted");
+}

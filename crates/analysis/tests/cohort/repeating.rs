@@ -104,3 +104,34 @@ fn a_dropped_analysis_is_brought_once_and_erases_nobody_less() {
     assert_eq!(now.brought_since(&now, &current), None);
     assert_eq!(now.follow(None, &current).checks, None, "it is followed only if it is named");
 }
+
+#[test]
+fn a_narrow_exclusion_outlasts_the_division_of_the_answers() {
+    let cells = |condition: &'static str| {
+        move |row: usize| format!("1,{condition},{},{}", row / 144, ["left", "right"][row / 36 % 2])
+    };
+    let inputs = [(0, 1, "a"), (0, 2, "b"), (1, 3, "a"), (1, 4, "a")]
+        .map(|(who, seed, c)| minimal(who, seed, "session,condition,phase,hand", cells(c)));
+    let by = |columns: &[&str], earlier: &Cohort| {
+        let within = columns.iter().map(ToString::to_string).collect();
+        let analysis = Analysis { within, ..earlier.analysis.clone() };
+        analyse(analysis, Found::among(&numbered("", &inputs)))
+    };
+    let left_out = |cohort: &Cohort| {
+        assert_eq!(cohort.analysis.exclusions.idle(&cohort.observers), None);
+        let each = cohort.excluded().map(|(observer, _)| observer.tally.total().trials);
+        each.sum::<u32>()
+    };
+
+    let mut pooled = by(&[], &Cohort::default());
+    exclude(&mut pooled, "person0 (b)");
+    pooled.analysis.exclusions.keep_run(&pooled.observers, &pooled.observers[3]);
+    assert_eq!(left_out(&pooled), 2 * 288);
+    let mut halves = by(&["phase"], &pooled);
+    assert_eq!(left_out(&halves), 2 * 288);
+    exclude(&mut halves, "person0 (a, phase 1)");
+    let quarters = by(&["phase", "hand"], &halves);
+    assert_eq!((quarters.observers.len(), left_out(&quarters)), (16, 2 * 288 + 144));
+    let again = followed(&within("", &export_of(&quarters, &inputs)), None);
+    assert_eq!(left_out(&again), 2 * 288 + 144);
+}

@@ -81,6 +81,11 @@ async fn hand_over(
     loaded: &Loaded,
     with_trials: bool,
 ) -> Result<Cohort, WorkerError> {
+    // Otherwise the analysis that is saved would not give the results that are.
+    if !cohort.read_untracked().analysis.divides_as(&loaded.imported) {
+        let cause = "the fits that a model needs were cancelled. Tick its within-subjects factor";
+        return Err(WorkerError::Refused(cause.into()));
+    }
     loaded.fit_sessions(task, cohort).await?;
     let data = if with_trials { &loaded.imported.observers[..] } else { &[] };
     let (rest, count) =
