@@ -287,7 +287,6 @@ test("a typed model divides people by a column that varies within them", async (
     });
     watcher.observe(document.body, { subtree: true, attributeFilter: ["data-busy"] });
   });
-  await page.getByText("Order of levels, and the formula").click();
   await page.getByLabel("Formula").fill("bias ~ phase");
   await page.keyboard.press("Enter");
   await page.click('[data-part="export"]');

@@ -54,7 +54,8 @@ impl Lab {
             left_from: StoredValue::new_local(None),
             sessions_wanted: RwSignal::default(),
             erasing: StoredValue::new(false),
-            pool: WorkerPool::new(WORKER, cores.clamp(1, MOST_WORKERS)),
+            // At any time, about one of them is waiting for a file.
+            pool: WorkerPool::new(WORKER, (cores + 1).min(MOST_WORKERS)),
             observer_pool: WorkerPool::new(WORKER, 1),
         };
         let by_session = Memo::new(move |_| lab.cohort.read().analysis.uses("session"));

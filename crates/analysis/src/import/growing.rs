@@ -45,7 +45,8 @@ impl GrowingSession {
         }
         for Watched { at, column, text } in &mut self.cells {
             let now = row.cells.get(*at).unwrap_or("");
-            if now != text {
+            // An empty string points nowhere, which makes a vectorised `memcmp` very slow.
+            if now.len() != text.len() || !now.is_empty() && now != text {
                 now.clone_into(text);
                 self.columns[*column].1.change(index, cell::label(row.cells, *at));
             }
