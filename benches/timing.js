@@ -1,6 +1,7 @@
 // Times the participant's page beside the same task in jsPsych, with one probe for both.
 // Usage: node benches/timing.js [TRIALS], a multiple of 36.
 
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -19,10 +20,12 @@ const bundle = (/** @type {string} */ name) =>
   read(`node_modules/${name}/dist/index.browser.min.js`);
 const css = read("node_modules/jspsych/css/jspsych.css");
 const peer = read("benches/peer/jspsych.html");
+// The screen check is drawn on the stimulus's canvas, and the probe would take it for a trial.
+const design = { sessions: 1, blocks: trials / 36, practice_trials: 0, check_screen: false };
 const site = await serveSite({
   gzip: true,
   files: {
-    "study.json": { sessions: 1, blocks: trials / 36, practice_trials: 0, show_result: false },
+    "study.json": { ...design, show_result: false },
     "jspsych.html": peer,
     "lean.html": peer.replace("jspsych.css", "lean.css"),
     "jspsych.css": css,
@@ -123,6 +126,7 @@ async function score(page, recorded) {
   /** @type {Probe} */
   const { shown, hidden, presses, frames } = await page.evaluate("probe");
   await page.context().close();
+  assert.equal(shown.length, recorded.length, "the probe saw each trial, and nothing else");
   const period = quantile(
     frames.slice(1).map((at, i) => at - frames[i]),
     0.5,
