@@ -106,13 +106,13 @@ impl Dataset {
         entries.collect()
     }
 
-    /// Every column of any data file.
-    pub fn columns(&self) -> Vec<&str> {
+    /// Every column of any data file. This frees the trials.
+    pub fn into_columns(self) -> Vec<String> {
         let mut entries: Vec<&Entry> = self.entries.values().flatten().collect();
         entries.sort_by_key(|entry| &entry.path);
         let mut seen = BTreeSet::new();
         let columns = entries.into_iter().flat_map(|entry| entry.header(&self.copied));
-        columns.filter(|&name| seen.insert(name)).collect()
+        columns.filter(|&name| seen.insert(name)).map(String::from).collect()
     }
 
     /// How many data files there are to be. Fewer means that an input changed after it was read.

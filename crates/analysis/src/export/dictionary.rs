@@ -44,7 +44,7 @@ const UNITS: [(&str, &str); 5] = [
 ];
 
 /// The description, dictionary and README of a dataset with these columns.
-pub fn files(columns: &[&str], cohort: &Cohort) -> Vec<File> {
+pub fn files(columns: &[String], cohort: &Cohort) -> Vec<File> {
     let name = words::title(cohort);
     let about = format!(
         "Two-choice answers by {}, exported by {SOFTWARE}. {}",
@@ -53,7 +53,7 @@ pub fn files(columns: &[&str], cohort: &Cohort) -> Vec<File> {
     );
     let mut dictionary = TableWriter::new(["variable", "unit", "description"]);
     let mut variables = Vec::new();
-    for &column in columns {
+    for column in columns.iter().map(String::as_str) {
         let (unit, meaning) = (unit(column), meaning(column, cohort));
         dictionary.row([column, unit.unwrap_or(""), &meaning].map(Cell::Text));
         let mut variable =

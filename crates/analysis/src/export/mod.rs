@@ -99,9 +99,9 @@ pub fn write<S: Sink>(
     let analysis = Analysis { inputs, ..cohort.shared_analysis() };
     let analysis = File::new(format!("{FOLDER}{}", Document::Analysis), analysis.to_json());
 
+    let columns = dataset.into_columns();
     let shared = cohort.shared();
-    let description = dictionary::files(&dataset.columns(), &shared).into_iter().chain([analysis]);
-    drop(dataset);
+    let description = dictionary::files(&columns, &shared).into_iter().chain([analysis]);
     // Each is made only when its turn comes.
     let documents = Document::iter().map(|own| File::new(own.to_string(), own.write(cohort)));
     let figures = figures::all(&shared, times).map(File::of_figure);
