@@ -36,6 +36,8 @@ by_person <- function(cohort) {
   c(centre + test$estimate, diff(test$conf.int) / 2)
 }
 
+# The first call loads code that later calls find ready.
+invisible(by_glmer(cohorts[[1]]))
 seconds <- system.time(mixed <- sapply(cohorts, by_glmer))[["user.self"]]
 if (length(paths) > 1) {
   results <- t(rbind(mixed, sapply(cohorts, by_person))) * 180 / pi
