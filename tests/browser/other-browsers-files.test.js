@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { lightprior } from "./support/lab.js";
 import { serveSite } from "./support/site.js";
-import { drive, engines, eventually } from "./support/webdriver.js";
+import { drive, engines, eventually, orAfterCrash } from "./support/webdriver.js";
 
 /**
  * WebDriver cannot drag from the desktop. It can put a folder in a file input, though, and from
@@ -51,41 +51,48 @@ for (const [name, engine] of Object.entries(engines)) {
   const skip = !engine && "its WebDriver is not installed";
   // Firefox's driver refuses a folder, so there its files are dropped.
   const asFolder = name !== "Firefox";
-  test(`${name} reads ${asFolder ? "a dropped folder" : "dropped files"} and saves a PNG`, {
-    skip,
-  }, async (t) => {
-    const [site, folder] = await Promise.all([serveSite(), mkdtemp(join(tmpdir(), "lightprior-"))]);
-    t.after(async () => {
-      site.close();
-      await rm(folder, { recursive: true });
-    });
-    await lightprior("simulate", "--observers", "5", "--out", join(folder, "nested"));
-    const { population } = JSON.parse(await lightprior("fit", folder, "--json", "--no-checks"));
+  test(
+    `${name} reads ${asFolder ? "a dropped folder" : "dropped files"} and saves a PNG`,
+    {
+      skip,
+    },
+    orAfterCrash(async (t) => {
+      const [site, folder] = await Promise.all([
+        serveSite(),
+        mkdtemp(join(tmpdir(), "lightprior-")),
+      ]);
+      t.after(async () => {
+        site.close();
+        await rm(folder, { recursive: true });
+      });
+      await lightprior("simulate", "--observers", "5", "--out", join(folder, "nested"));
+      const { population } = JSON.parse(await lightprior("fit", folder, "--json", "--no-checks"));
 
-    const browser = await drive(t, /** @type {any} */ (engine));
-    await browser.goto(`${site.url}lab.html`);
-    await browser.text('body[data-screen="analyse"]');
-    await browser.run(() => {
-      document.body.insertAdjacentHTML("afterbegin", '<input type="file" id="dragged" multiple>');
-    });
-    const files = (await readdir(join(folder, "nested"))).map((n) => join(folder, "nested", n));
-    await browser.type("#dragged", asFolder ? folder : files.join("\n"));
-    assert.equal(Boolean(await browser.run(dropChosenFolder)), asFolder);
-    const bias = await eventually("the group's result", () =>
-      browser.run(() =>
-        document.querySelector("[data-group-bias-deg]")?.getAttribute("data-group-bias-deg"),
-      ),
-    );
-    assert(Math.abs(Number(bias) - population.bias_deg) < 1e-6);
+      const browser = await drive(t, /** @type {any} */ (engine));
+      await browser.goto(`${site.url}lab.html`);
+      await browser.text('body[data-screen="analyse"]');
+      await browser.run(() => {
+        document.body.insertAdjacentHTML("afterbegin", '<input type="file" id="dragged" multiple>');
+      });
+      const files = (await readdir(join(folder, "nested"))).map((n) => join(folder, "nested", n));
+      await browser.type("#dragged", asFolder ? folder : files.join("\n"));
+      assert.equal(Boolean(await browser.run(dropChosenFolder)), asFolder);
+      const bias = await eventually("the group's result", () =>
+        browser.run(() =>
+          document.querySelector("[data-group-bias-deg]")?.getAttribute("data-group-bias-deg"),
+        ),
+      );
+      assert(Math.abs(Number(bias) - population.bias_deg) < 1e-6);
 
-    await browser.text('[data-busy="false"]');
-    await browser.run(catchPng);
-    await browser.click('[aria-label$="as PNG"]');
-    const saved = JSON.parse(
-      await eventually("the PNG", () => browser.run(() => document.body.dataset.saved)),
-    );
-    assert.match(saved.name, /\.png$/);
-    assert.equal(saved.signature, "PNG");
-    assert(saved.width > 1000 && saved.colours > 50, "the figure is drawn, and at print size");
-  });
+      await browser.text('[data-busy="false"]');
+      await browser.run(catchPng);
+      await browser.click('[aria-label$="as PNG"]');
+      const saved = JSON.parse(
+        await eventually("the PNG", () => browser.run(() => document.body.dataset.saved)),
+      );
+      assert.match(saved.name, /\.png$/);
+      assert.equal(saved.signature, "PNG");
+      assert(saved.width > 1000 && saved.colours > 50, "the figure is drawn, and at print size");
+    }),
+  );
 }

@@ -101,6 +101,8 @@ test("training waits for the baseline's fit, and each part has its result", asyn
 test("a phone's roll is recorded once iOS has been asked, within a tap", async (t) => {
   const { page, link } = await prepare(t, { ...plain, record_roll: true }, phone);
   await page.addInitScript(() => {
+    // A computer without the sensor says so once, at a time of its own choosing.
+    addEventListener("deviceorientation", (e) => e.isTrusted && e.stopImmediatePropagation());
     window.lean = (beta, gamma) =>
       dispatchEvent(new DeviceOrientationEvent("deviceorientation", { beta, gamma }));
     DeviceOrientationEvent.requestPermission = async () => {

@@ -34,6 +34,17 @@ export async function eventually(what, attempt) {
   throw new Error(`timed out waiting for ${what}`);
 }
 
+/**
+ * Runs a test's body again, once, if the browser's own process died in it. WebKitGTK 2.50 has done so
+ * on rare occasions, inside its library. Any other failure stands.
+ */
+export const orAfterCrash = (body) => (test) =>
+  body(test).catch((error) => {
+    if (!/Could not parse script result|page crash/.test(error.message)) throw error;
+    test.diagnostic(`the browser crashed, and is started again: ${error.message}`);
+    return body(test);
+  });
+
 /** Starts a browser that is closed when `test` ends. */
 export async function drive(test, { command: [program, ...args], capabilities }) {
   const port = await freePort();
