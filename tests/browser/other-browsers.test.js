@@ -15,6 +15,7 @@ const study = { sessions: 1, blocks: 3, practice_trials: 0, pause_ms: [100, 150]
 /** Answers `trials` stimuli from their pixels, going through any other screen on the way. */
 async function answerFromPixels(browser, sees, trials) {
   const seen = [];
+  // A busy page may leave a screen just after it was seen there. The next round then looks again.
   while (seen.length < trials) {
     const screen = await eventually("a screen", () =>
       browser.run(() => document.body.dataset.screen.replace(/^(loading|blank)$/, "")),
@@ -24,13 +25,13 @@ async function answerFromPixels(browser, sees, trials) {
       await browser.press(sees(sight) ? "f" : "j");
       seen.push(sight);
     } else if (screen === "screen-check") {
-      await browser.click(`[data-action="${await browser.run(readWhiteShape)}"]`);
+      await browser.clickIfThere(`[data-action="${await browser.run(readWhiteShape)}"]`);
     } else if (screen === "key-check") {
       const shape = await browser.run(() => document.querySelector(".specimen")?.dataset.shape);
-      await browser.press(shape === "convex" ? "f" : "j");
+      if (shape) await browser.press(shape === "convex" ? "f" : "j");
     } else {
       assert(!["failure", "refused"].includes(screen), await browser.text("body"));
-      await browser.click('[data-action="continue"]');
+      await browser.clickIfThere('[data-action="continue"]');
     }
     if (screen !== "trial") await browser.run(() => new Promise((done) => setTimeout(done, 600)));
   }
@@ -38,7 +39,8 @@ async function answerFromPixels(browser, sees, trials) {
 }
 
 for (const [name, engine] of Object.entries(engines)) {
-  test(name, { skip: !engine && "its WebDriver is not installed" }, async (t) => {
+  const skip = !engine && "its WebDriver is not installed";
+  test(name, { skip, timeout: 600_000 }, async (t) => {
     const server = await startServer({ study });
     t.after(server.close);
     const browser = await drive(t, engine);

@@ -79,6 +79,13 @@ export async function drive(test, { command: [program, ...args], capabilities })
     screenshot: async () => Buffer.from(await send("GET", "/screenshot"), "base64"),
     text: async (selector) => send("GET", `${await element(selector)}/text`),
     click: async (selector) => send("POST", `${await element(selector)}/click`, {}),
+    async clickIfThere(selector) {
+      const found = await run((s) => document.querySelector(s), selector);
+      if (!found) return;
+      await send("POST", `/element/${Object.values(found)[0]}/click`, {}).catch((error) => {
+        if (!/stale element|no such element|not interactable/.test(error.message)) throw error;
+      });
+    },
     type: async (selector, text) => send("POST", `${await element(selector)}/value`, { text }),
     press(value) {
       const actions = ["keyDown", "keyUp"].map((type) => ({ type, value }));
