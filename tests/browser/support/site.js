@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
-export const program = process.env.LIGHTPRIOR ?? join(root, "target/release/lightprior");
+export const program = process.env.LIGHTPRIOR ?? join(root, "target/debug/lightprior");
 
 /** @type {Record<string, string>} */
 const mediaTypes = {
