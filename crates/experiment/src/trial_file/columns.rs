@@ -1,5 +1,6 @@
 //! The columns that every trial file has.
 
+use super::column::{Column, Scope, Sharing, Unit};
 use crate::json::decimal;
 use crate::log::{Header, SessionLink};
 use crate::run::Run;
@@ -10,15 +11,6 @@ use crate::trial::{Shape, TrialKind};
 
 /// The version in each row's `format_version`.
 pub const FORMAT_VERSION: u32 = 1;
-
-/// A column of the trial file.
-#[derive(Clone, Copy, Debug)]
-pub struct Column {
-    /// Its name in the header.
-    pub name: &'static str,
-    /// What it holds, with its unit.
-    pub description: &'static str,
-}
 
 /// A run as it was in one part of one of its sessions.
 #[derive(Clone, Copy)]
@@ -55,166 +47,276 @@ impl<'a> RunAt<'a> {
 
 type Writer = for<'a> fn(RunAt<'a>, &'a Answered) -> Cell<'a>;
 
-/// The writer and the data dictionary both come from one table. They are two constants, so that
-/// the descriptions stay out of the participant's download.
+/// The writer and all that is known of a column come from one table. They are two constants, so
+/// that the words stay out of the participant's download.
 macro_rules! columns {
-    ($($name:literal, $description:literal, $cell:expr;)*) => {
+    ($(
+        $name:literal, $words:literal, $scope:ident, $unit:ident, $sharing:ident,
+        $description:literal,
+        $cell:expr;
+    )*) => {
         /// Every column, in order.
-        pub const COLUMNS: &[Column] = &[$(Column { name: $name, description: $description }),*];
+        pub const COLUMNS: &[Column] = &[$(Column {
+            name: $name,
+            words: $words,
+            scope: Scope::$scope,
+            unit: Unit::$unit,
+            sharing: Sharing::$sharing,
+            description: $description,
+        }),*];
         pub(super) const WRITERS: &[(&str, Writer)] = &[$(($name, $cell)),*];
     };
 }
 
 columns! {
-    "format_version", "The version of this format.", |_, _| number(FORMAT_VERSION);
-    "study", "The study's id.", |run, _| Cell::Text(&run.study().id);
-    "participant", "The participant's identifier.", |run, _| Cell::Text(&run.header().participant);
-    "run", "A random name for this run, in one browser.", |run, _| Cell::Text(&run.header().run);
-    "session", "The session, from 1.", |_, row| number(row.session);
-    "block", "The block in the session, from 1.", |_, row| number(row.block);
-    "trial", "The trial in the session, from 1.", |_, row| number(row.trial);
-    "angle_deg", "The direction of the marked disc's bright side, in degrees anticlockwise from the right: 90 is up. Empty on a catch trial.",
+    "format_version", "format version", Session, Number, Shared,
+        "The version of this format.",
+        |_, _| number(FORMAT_VERSION);
+    "study", "study", Person, Label, Shared,
+        "The study's id.",
+        |run, _| Cell::Text(&run.study().id);
+    "participant", "participant", Person, Label, Identifier,
+        "The participant's identifier.",
+        |run, _| Cell::Text(&run.header().participant);
+    "run", "run", Session, Label, Identifier,
+        "A random name for this run, in one browser.",
+        |run, _| Cell::Text(&run.header().run);
+    "session", "session", Session, Number, Shared,
+        "The session, from 1.",
+        |_, row| number(row.session);
+    "block", "block", Trial, Number, Shared,
+        "The block in the session, from 1.",
+        |_, row| number(row.block);
+    "trial", "trial", Trial, Number, Shared,
+        "The trial in the session, from 1.",
+        |_, row| number(row.trial);
+    "angle_deg", "direction of the bright side", Trial, Degrees, Shared,
+        "The direction of the marked disc's bright side, in degrees anticlockwise from the right: 90 is up. Empty on a catch trial.",
         |_, row| optional(shaded(row, row.answer.trial.angle()));
-    "response", "The shape reported: convex or concave.",
+    "response", "answer", Trial, Label, Shared,
+        "The shape reported: convex or concave.",
         |_, row| Cell::Text(row.answer.response.name());
-    "light_deg", "The direction of the light, measured as angle_deg is.",
+    "light_deg", "direction of the light", Trial, Degrees, Shared,
+        "The direction of the light, measured as angle_deg is.",
         |_, row| optional(shaded(row, row.answer.trial.light));
-    "configuration", "1 if the top left and bottom right discs are convex, and otherwise 2. Empty with one figure.",
+    "configuration", "configuration", Trial, Label, Shared,
+        "1 if the top left and bottom right discs are convex, and otherwise 2. Empty with one figure.",
         |run, row| run.of_four(number(row.answer.trial.configuration()));
-    "position", "The marked disc: top_left, top_right, bottom_left or bottom_right. Empty with one figure.",
+    "position", "position", Trial, Label, Shared,
+        "The marked disc: top_left, top_right, bottom_left or bottom_right. Empty with one figure.",
         |run, row| run.of_four(Cell::Text(row.answer.trial.position.name()));
-    "marked_shape", "The marked disc's shape as drawn: convex or concave.",
+    "marked_shape", "shape as drawn", Trial, Label, Shared,
+        "The marked disc's shape as drawn: convex or concave.",
         |_, row| Cell::Text(row.answer.trial.shape.name());
-    "rt_ms", "Milliseconds from the stimulus's frame to the input event.",
+    "rt_ms", "response time", Trial, Milliseconds, Shared,
+        "Milliseconds from the stimulus's frame to the input event.",
         |_, row| number(row.answer.rt_ms);
-    "blank_asked_ms", "The blank asked for before the stimulus, in milliseconds.",
+    "blank_asked_ms", "inter-trial interval", Trial, Milliseconds, Shared,
+        "The blank asked for before the stimulus, in milliseconds.",
         |_, row| number(row.answer.blank_asked_ms);
-    "blank_ms", "The blank achieved, from frame to frame, in milliseconds.",
+    "blank_ms", "achieved inter-trial interval", Trial, Milliseconds, Shared,
+        "The blank achieved, from frame to frame, in milliseconds.",
         |_, row| number(row.answer.blank_ms);
-    "viewing_asked_ms", "The limit on viewing time, in milliseconds; empty without one.",
+    "viewing_asked_ms", "viewing time", Part, Milliseconds, Shared,
+        "The limit on viewing time, in milliseconds; empty without one.",
         |run, _| optional(run.part().viewing_ms);
-    "viewing_ms", "How long the stimulus stayed, in milliseconds, if the limit took it away.",
+    "viewing_ms", "achieved viewing time", Trial, Milliseconds, Shared,
+        "How long the stimulus stayed, in milliseconds, if the limit took it away.",
         |_, row| optional(row.answer.viewed_ms);
-    "interruptions", "How many times this trial was interrupted and begun again.",
+    "interruptions", "number of interruptions", Trial, Number, Shared,
+        "How many times this trial was interrupted and begun again.",
         |_, row| number(row.interruptions.len() as u32);
-    "interrupted_by", "The causes, separated by spaces: reload, hidden, focus, full_screen, resize, rotation, zoom or pause.",
+    "interrupted_by", "cause of interruption", Trial, Label, Shared,
+        "The causes, separated by spaces: reload, hidden, focus, full_screen, resize, rotation, zoom or pause.",
         |_, row| causes(row);
-    "key_check", "The latest check of the keys: passed, failed or skipped; empty if the study has none.",
+    "key_check", "key check", Trial, Label, Shared,
+        "The latest check of the keys: passed, failed or skipped; empty if the study has none.",
         |_, row| Cell::Text(row.key_check.map_or("", |outcome| outcome.name()));
-    "input", "What the answer was given with: key, touch or mouse.",
+    "input", "input device", Trial, Label, Shared,
+        "What the answer was given with: key, touch or mouse.",
         |_, row| Cell::Text(row.answer.input.name());
-    "convex_key", "The physical key that meant convex.",
+    "convex_key", "key for a bump", Session, Label, Shared,
+        "The physical key that meant convex.",
         |run, _| Cell::Text(run.study().keys_of(&run.header().participant)[0]);
-    "unix_time_s", "When the answer was given, in seconds since 1970 by the participant's clock.",
+    "unix_time_s", "time of the answer", Trial, Seconds, Never,
+        "When the answer was given, in seconds since 1970 by the participant's clock.",
         |_, row| number((row.at_ms / 1e3).floor());
-    "trial_type", "Always shaded-discs. By default DataPipe refuses a file without this column.",
+    "trial_type", "task", Person, Label, Shared,
+        "Always shaded-discs. By default DataPipe refuses a file without this column.",
         |_, _| Cell::Text("shaded-discs");
-    "design", "How the angles were chosen: even or adaptive.",
+    "design", "choice of angles", Part, Label, Shared,
+        "How the angles were chosen: even or adaptive.",
         |run, _| Cell::Text(if run.part().adaptive.is_some() { "adaptive" } else { "even" });
-    "planned_sessions", "Sessions in the study.", |run, _| number(run.whole.sessions());
-    "planned_trials", "Trials in the session, with catch trials; an adaptive session may end sooner.",
+    "planned_sessions", "number of sessions", Session, Number, Shared,
+        "Sessions in the study.",
+        |run, _| number(run.whole.sessions());
+    "planned_trials", "length of the session", Session, Number, Shared,
+        "Trials in the session, with catch trials; an adaptive session may end sooner.",
         |run, _| number(run.study().design().trials(run.session, &run.link().condition));
-    "seed", "The seed of the schedule.", |run, _| number(run.header().seed);
-    "simulated", "1 if a simulated observer answered, and otherwise 0.",
+    "seed", "seed", Session, Label, Identifier,
+        "The seed of the schedule.",
+        |run, _| number(run.header().seed);
+    "simulated", "simulation", Person, Flag, Shared,
+        "1 if a simulated observer answered, and otherwise 0.",
         |run, _| flag(run.header().simulated);
-    "primed", "1 if the participant may already have seen a result or the explainer, and otherwise 0.",
+    "primed", "priming", Trial, Flag, Shared,
+        "1 if the participant may already have seen a result or the explainer, and otherwise 0.",
         |_, row| flag(row.primed);
-    "condition", "The participant's condition label in this session.",
+    "condition", "condition", Session, Label, Shared,
+        "The participant's condition label in this session.",
         |run, _| Cell::Text(&run.link().condition);
-    "condition_number", "That condition's place in the study file, from 1.",
+    "condition_number", "condition number", Session, Number, Shared,
+        "That condition's place in the study file, from 1.",
         |run, _| optional(condition_number(run));
-    "consent_unix_time_s", "When the participant consented, in seconds since 1970 by their clock; empty if not asked.",
+    "consent_unix_time_s", "time of consent", Session, Seconds, Never,
+        "When the participant consented, in seconds since 1970 by their clock; empty if not asked.",
         |run, _| optional(run.whole.consented_at_ms().map(|at_ms| (at_ms / 1e3).floor()));
-    "age", "Age in years, if asked and given.", |run, _| Cell::Text(run.whole.reply("age"));
-    "handedness", "left, right or both, if asked and given.",
+    "age", "age", Person, Years, OnRequest,
+        "Age in years, if asked and given.",
+        |run, _| Cell::Text(run.whole.reply("age"));
+    "handedness", "handedness", Person, Label, OnRequest,
+        "left, right or both, if asked and given.",
         |run, _| Cell::Text(run.whole.reply("handedness"));
-    "reading_direction", "left_to_right, right_to_left or both, if asked and given.",
+    "reading_direction", "reading direction", Person, Label, OnRequest,
+        "left_to_right, right_to_left or both, if asked and given.",
         |run, _| Cell::Text(run.whole.reply("reading_direction"));
-    "prolific_study", "Prolific's STUDY_ID in the link of this session.",
+    "prolific_study", "Prolific study", Session, Label, Never,
+        "Prolific's STUDY_ID in the link of this session.",
         |run, _| Cell::Text(run.link().get("STUDY_ID"));
-    "prolific_session", "Prolific's SESSION_ID in the link of this session.",
+    "prolific_session", "Prolific submission", Session, Label, Never,
+        "Prolific's SESSION_ID in the link of this session.",
         |run, _| Cell::Text(run.link().get("SESSION_ID"));
-    "disc_deg", "A disc's diameter in degrees of visual angle, before shrinking.",
+    "disc_deg", "size of the figure", Part, Degrees, Shared,
+        "A disc's diameter in degrees of visual angle, before shrinking.",
         |run, _| number(run.part().stimulus.disc_deg);
-    "eccentricity_deg", "From the middle of the display to a disc's centre, in degrees, before shrinking.",
+    "eccentricity_deg", "eccentricity", Part, Degrees, Shared,
+        "From the middle of the display to a disc's centre, in degrees, before shrinking.",
         |run, _| number(run.part().stimulus.eccentricity_deg);
-    "viewing_distance_cm", "The distance given at calibration, or else the one asked for, in centimetres.",
+    "viewing_distance_cm", "viewing distance", Trial, Centimetres, Shared,
+        "The distance given at calibration, or else the one asked for, in centimetres.",
         |run, row| number(row.calibration.distance_cm.unwrap_or(run.part().stimulus.viewing_distance_cm));
-    "calibrated", "1 if the screen was measured with a card and no hidden zoom has spoilt that, and otherwise 0.",
+    "calibrated", "calibration", Trial, Flag, Shared,
+        "1 if the screen was measured with a card and no hidden zoom has spoilt that, and otherwise 0.",
         |_, row| flag(row.calibration.pixels_per_degree.is_some() && !row.calibration.is_spoilt(&row.screen));
-    "pixels_per_degree", "CSS pixels in a degree, before shrinking.",
+    "pixels_per_degree", "pixels per degree", Trial, Number, Shared,
+        "CSS pixels in a degree, before shrinking.",
         |_, row| number(row.screen.pixels_per_degree);
-    "scale", "The factor by which the display was shrunk to fit; 1 is full size.",
+    "scale", "scale of the display", Trial, Number, Shared,
+        "The factor by which the display was shrunk to fit; 1 is full size.",
         |_, row| number(row.screen.scale);
-    "pixel_ratio", "Device pixels in a CSS pixel.", |_, row| number(row.screen.pixel_ratio);
-    "viewport_width", "The window's width in CSS pixels.", |_, row| number(row.screen.width);
-    "viewport_height", "The window's height in CSS pixels.", |_, row| number(row.screen.height);
-    "full_screen", "1 in full screen, and otherwise 0.", |_, row| flag(row.screen.full_screen);
-    "refresh_hz", "The display's refresh rate, measured from animation frames.",
+    "pixel_ratio", "pixel ratio", Trial, Number, Shared,
+        "Device pixels in a CSS pixel.",
+        |_, row| number(row.screen.pixel_ratio);
+    "viewport_width", "width of the window", Trial, CssPixels, Shared,
+        "The window's width in CSS pixels.",
+        |_, row| number(row.screen.width);
+    "viewport_height", "height of the window", Trial, CssPixels, Shared,
+        "The window's height in CSS pixels.",
+        |_, row| number(row.screen.height);
+    "full_screen", "full screen", Trial, Flag, Shared,
+        "1 in full screen, and otherwise 0.",
+        |_, row| flag(row.screen.full_screen);
+    "refresh_hz", "refresh rate", Trial, Hertz, Shared,
+        "The display's refresh rate, measured from animation frames.",
         |_, row| number(row.answer.refresh_hz);
-    "trial_kind", "shaded, or catch for a side view, which is answered rightly if response equals marked_shape.",
+    "trial_kind", "kind of trial", Trial, Label, Shared,
+        "shaded, or catch for a side view, which is answered rightly if response equals marked_shape.",
         |_, row| Cell::Text(row.kind.into());
-    "part", "The name of the trial's part; empty in a study without parts.",
+    "part", "part", Part, Label, Shared,
+        "The name of the trial's part; empty in a study without parts.",
         |run, _| Cell::Text(&run.part().name);
-    "part_number", "That part's place in the study file, from 1.", |_, row| number(row.part as u32 + 1);
-    "part_order", "That part's place in this participant's session, from 1; empty if parts are interleaved.",
+    "part_number", "part number", Part, Number, Shared,
+        "That part's place in the study file, from 1.",
+        |_, row| number(row.part as u32 + 1);
+    "part_order", "place in the session", Part, Number, Shared,
+        "That part's place in this participant's session, from 1; empty if parts are interleaved.",
         |run, row| optional(Some(row.part_order).filter(|_| !run.study().design().is_interleaved()));
-    "part_trials", "Trials of that part in the session, with catch trials; an adaptive part may end sooner.",
+    "part_trials", "length of the part", Part, Number, Shared,
+        "Trials of that part in the session, with catch trials; an adaptive part may end sooner.",
         |run, _| number(run.part().trials());
-    "order", "Which counterbalanced order of the parts the participant had, from 1; empty without any.",
+    "order", "order of the parts", Session, Label, Shared,
+        "Which counterbalanced order of the parts the participant had, from 1; empty without any.",
         |run, _| optional(order(run));
-    "factors", "The columns that hold the part's factors, separated by spaces.",
+    "factors", "factors", Session, Label, Shared,
+        "The columns that hold the part's factors, separated by spaces.",
         |run, _| Cell::Text(run.factors);
-    "fixation_asked_ms", "The time asked for the fixation mark, in milliseconds; empty without one.",
+    "fixation_asked_ms", "fixation time", Part, Milliseconds, Shared,
+        "The time asked for the fixation mark, in milliseconds; empty without one.",
         |run, _| optional(run.part().fixation_ms);
-    "fixation_ms", "How long the fixation mark stayed, in milliseconds.",
+    "fixation_ms", "achieved fixation time", Trial, Milliseconds, Shared,
+        "How long the fixation mark stayed, in milliseconds.",
         |_, row| optional(row.answer.fixation_ms);
-    "cue_asked_ms", "The time asked for the cross alone, in milliseconds; empty without it.",
+    "cue_asked_ms", "cue time", Part, Milliseconds, Shared,
+        "The time asked for the cross alone, in milliseconds; empty without it.",
         |run, _| optional(run.part().cue_ms);
-    "cue_ms", "How long the cross stayed alone, in milliseconds.", |_, row| optional(row.answer.cue_ms);
-    "mask_asked_ms", "The time asked for the mask, in milliseconds; empty without one.",
+    "cue_ms", "achieved cue time", Trial, Milliseconds, Shared,
+        "How long the cross stayed alone, in milliseconds.",
+        |_, row| optional(row.answer.cue_ms);
+    "mask_asked_ms", "mask time", Part, Milliseconds, Shared,
+        "The time asked for the mask, in milliseconds; empty without one.",
         |run, _| optional(run.part().mask_ms);
-    "mask_ms", "How long the mask stayed, in milliseconds, if it went before the answer.",
+    "mask_ms", "achieved mask time", Trial, Milliseconds, Shared,
+        "How long the mask stayed, in milliseconds, if it went before the answer.",
         |_, row| optional(row.answer.mask_ms);
-    "feedback_shape", "The shape shown after the answer; empty if there was none.",
+    "feedback_shape", "shape in the feedback", Trial, Label, Shared,
+        "The shape shown after the answer; empty if there was none.",
         |_, row| Cell::Text(row.feedback.map_or("", Shape::name));
-    "feedback_bias_deg", "The light that the feedback followed, in degrees left of straight above.",
+    "feedback_bias_deg", "trained bias", Part, Degrees, Shared,
+        "The light that the feedback followed, in degrees left of straight above.",
         |run, row| optional(run.part().feedback.as_ref().map(|f| f.light(row.baseline.flatten()).bias_deg()));
-    "feedback_asked_ms", "The time asked for the feedback, in milliseconds.",
+    "feedback_asked_ms", "feedback time", Part, Milliseconds, Shared,
+        "The time asked for the feedback, in milliseconds.",
         |run, _| optional(run.part().feedback.as_ref().map(|feedback| feedback.duration_ms));
-    "feedback_ms", "How long the feedback stayed, in milliseconds; empty on a block's last trial, which is sent before that is known.",
+    "feedback_ms", "achieved feedback time", Trial, Milliseconds, Shared,
+        "How long the feedback stayed, in milliseconds; empty on a block's last trial, which is sent before that is known.",
         |_, row| optional(row.feedback_ms);
-    "baseline_bias_deg", "The participant's bias in the baseline part, from which the feedback's light was shifted.",
+    "baseline_bias_deg", "baseline bias", Part, Degrees, Shared,
+        "The participant's bias in the baseline part, from which the feedback's light was shifted.",
         |_, row| optional(row.baseline.map(|bias_deg| bias_deg.unwrap_or(0.0)));
-    "baseline_clear", "1 if the baseline had a clear direction, and 0 if it counted as 0° for want of one.",
+    "baseline_clear", "clear baseline", Part, Flag, Shared,
+        "1 if the baseline had a clear direction, and 0 if it counted as 0° for want of one.",
         |_, row| row.baseline.map_or(Cell::Text(""), |bias_deg| flag(bias_deg.is_some()));
-    "roll_deg", "How far the device was rolled anticlockwise, in degrees, if the study asked and the device said.",
+    "roll_deg", "roll of the device", Trial, Degrees, Shared,
+        "How far the device was rolled anticlockwise, in degrees, if the study asked and the device said.",
         |_, row| optional(row.answer.roll_deg);
-    "figure", "cap, ramp, honeycomb, or png- and the checksum of the experimenter's own picture.",
+    "figure", "figure", Part, Label, Shared,
+        "cap, ramp, honeycomb, or png- and the checksum of the experimenter's own picture.",
         |run, _| Cell::Plain(run.part().stimulus.figure.name());
-    "layout", "How many figures were shown: four or one.",
+    "layout", "layout", Part, Label, Shared,
+        "How many figures were shown: four or one.",
         |run, _| Cell::Text(run.part().stimulus.layout.into());
-    "contrast", "The factor on the figure's departure from the surround, in linear light.",
+    "contrast", "contrast", Part, Number, Shared,
+        "The factor on the figure's departure from the surround, in linear light.",
         |run, _| number(run.part().stimulus.contrast);
-    "backdrop", "png- and the checksum of the picture behind the figures; empty without one.",
+    "backdrop", "backdrop", Part, Label, Shared,
+        "png- and the checksum of the picture behind the figures; empty without one.",
         |run, _| Cell::Plain(run.part().stimulus.backdrop.as_ref().map(Picture::name).unwrap_or_default());
-    "backdrop_deg", "That picture's longer side in degrees of visual angle, before shrinking.",
+    "backdrop_deg", "size of the backdrop", Part, Degrees, Shared,
+        "That picture's longer side in degrees of visual angle, before shrinking.",
         |run, _| optional(run.part().stimulus.backdrop.as_ref().map(|_| run.part().stimulus.backdrop_deg));
-    "gamma", "The display gamma that the stimulus was encoded for; empty for sRGB.",
+    "gamma", "display gamma", Part, Number, Shared,
+        "The display gamma that the stimulus was encoded for; empty for sRGB.",
         |run, _| optional(run.part().stimulus.gamma);
-    "surround", "The background's luminance as a share of white, in linear light.",
+    "surround", "luminance of the surround", Part, Number, Shared,
+        "The background's luminance as a share of white, in linear light.",
         |run, _| number(run.part().stimulus.surround);
-    "ambient", "The share of the light that had no direction.",
+    "ambient", "ambient light", Part, Number, Shared,
+        "The share of the light that had no direction.",
         |run, _| number(run.part().stimulus.ambient);
-    "light_elevation_deg", "How far the light stood out of the screen's plane, in degrees.",
+    "light_elevation_deg", "elevation of the light", Part, Degrees, Shared,
+        "How far the light stood out of the screen's plane, in degrees.",
         |run, _| number(run.part().stimulus.light_elevation_deg);
-    "rim_slope_deg", "The surface's slope at a disc's rim, in degrees.",
+    "rim_slope_deg", "slope at the rim", Part, Degrees, Shared,
+        "The surface's slope at a disc's rim, in degrees.",
         |run, _| number(run.part().stimulus.rim_slope_deg);
-    "cross_deg", "The cross's width in degrees of visual angle, before shrinking.",
+    "cross_deg", "size of the cross", Part, Degrees, Shared,
+        "The cross's width in degrees of visual angle, before shrinking.",
         |run, _| run.of_four(number(run.part().stimulus.cross_deg));
-    "cross_gap_deg", "From the marked disc's rim to the cross, in degrees, before shrinking.",
+    "cross_gap_deg", "gap to the cross", Part, Degrees, Shared,
+        "From the marked disc's rim to the cross, in degrees, before shrinking.",
         |run, _| run.of_four(number(run.part().stimulus.cross_gap_deg));
-    "screen_check", "The session's check for inverted colours: passed, failed, fixed (failed, then passed) or skipped; empty if there was none.",
+    "screen_check", "screen check", Trial, Label, Shared,
+        "The session's check for inverted colours: passed, failed, fixed (failed, then passed) or skipped; empty if there was none.",
         |_, row| Cell::Text(row.screen_check.map_or("", |outcome| outcome.name()));
 }
 

@@ -1,5 +1,6 @@
 //! Our own trial file: a header, and one row for each answered trial.
 
+mod column;
 mod columns;
 mod own_columns;
 
@@ -8,7 +9,8 @@ use std::ops::Range;
 use crate::run::Run;
 use crate::step::Answered;
 use crate::table::TableWriter;
-pub use columns::{COLUMNS, Column, FORMAT_VERSION};
+pub use column::{Column, Scope, Sharing, Unit};
+pub use columns::{COLUMNS, FORMAT_VERSION};
 use columns::{RunAt, WRITERS};
 use own_columns::{OwnColumn, Source, own_columns};
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use experiment::trial_file::{Scope, Unit};
 use experiment::{
     Angle, Angles, Answer, Cause, Cell, Entry, Event, Header, Image, KeyCheck, LOG_VERSION,
     Position, Presentation, Renderer, ReplayError, Route, Run, Schedule, Shape, Step, Stimulus,
@@ -10,6 +11,8 @@ use experiment::{
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::sessions::column;
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2009), failure_persistence: None, ..Config::default() }
@@ -131,6 +134,30 @@ proptest! {
         let mut resumed = Run::from_stored_header(&json::to_string(run.header())).unwrap();
         resumed.replay(&log).unwrap();
         prop_assert_eq!(trial_file::write(&resumed), trial_file::write(&run));
+    }
+
+    #[test]
+    fn each_column_keeps_one_value_over_its_scope(
+        study in prop::sample::select(&STUDIES[..]),
+        whims in prop::collection::vec(0..10_u8, 0..60),
+    ) {
+        let file = trial_file::write(&conduct(study, &whims, |_| None).0);
+        let (sessions, parts) = (column(&file, "session"), column(&file, "part"));
+        for declared in trial_file::COLUMNS {
+            let mut values = HashMap::new();
+            for (row, cell) in column(&file, declared.name).into_iter().enumerate() {
+                let is_number = cell.is_empty() || cell.parse::<f64>().is_ok();
+                prop_assert!(is_number || declared.unit == Unit::Label, "{}", declared.name);
+                let stretch = match declared.scope {
+                    Scope::Trial => continue,
+                    Scope::Part => [&*sessions[row], &parts[row]],
+                    Scope::Session => [&*sessions[row], ""],
+                    Scope::Person => ["", ""],
+                };
+                let first = values.entry(stretch).or_insert(cell.clone());
+                prop_assert_eq!(&*first, &cell, "{}", declared.name);
+            }
+        }
     }
 
     #[test]
