@@ -7,6 +7,7 @@ mod links;
 mod parts;
 mod people;
 mod read_back;
+mod released;
 mod run;
 mod sessions;
 mod stimulus;
