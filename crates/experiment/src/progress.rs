@@ -79,9 +79,22 @@ pub struct SessionProgress {
 }
 
 impl SessionProgress {
+    /// Those of `sessions` that someone who types `search` is looking for. A whole identifier finds
+    /// that participant alone: `P1` finds `P10` only if nobody is called `P1`.
+    pub fn search(sessions: &[Self], search: &str) -> Vec<Self> {
+        let wanted = search.trim().to_lowercase();
+        let is_named = |session: &Self| session.participant.to_lowercase() == wanted;
+        let is_a_name = !wanted.is_empty() && sessions.iter().any(is_named);
+        let is_found = |session: &&Self| match is_a_name {
+            true => is_named(session),
+            false => session.is_found_by(search),
+        };
+        sessions.iter().filter(is_found).cloned().collect()
+    }
+
     /// Whether someone who types `search` is looking for this session: by part of an identifier,
     /// or by a whole study name, run name or receipt.
-    pub fn is_found_by(&self, search: &str) -> bool {
+    fn is_found_by(&self, search: &str) -> bool {
         let wanted = search.trim().to_lowercase();
         // A receipt is the run's name and a count, and may be pasted with the words round it.
         let names_run = |word: &str| {
@@ -116,6 +129,13 @@ mod tests {
         let found = ["", "p0", "pilot", "VTUTJZBYGUJCQIKV", " Receipt: vtutjzbygujcqikv-16\n"];
         assert!(found.iter().all(|search| session("P01").is_found_by(search)));
         assert!(!["P02", "pil", "jzb"].iter().any(|search| session("P01").is_found_by(search)));
+    }
+
+    #[test]
+    fn a_whole_identifier_finds_nobody_else() {
+        let sessions = ["P1", "P10", "P1", "P12"].map(session);
+        assert_eq!(SessionProgress::search(&sessions, " p1"), ["P1", "P1"].map(session));
+        assert_eq!(SessionProgress::search(&sessions, "1"), sessions);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::error::{Checked, require, within};
+use super::error::{Checked, require};
 use crate::angle::Angle;
 use crate::json::decimal;
 
@@ -51,7 +51,11 @@ impl Angles {
 
     pub(super) fn validate(&self) -> Checked {
         let count = self.count();
-        within("angles", count, 4.0, 360.0)?;
+        let rule = match self {
+            Self::Even(_) => "a count from 4 to 360, or a list of degrees",
+            Self::Listed(_) => "a list of 4 to 360 angles",
+        };
+        require((4..=360).contains(&count), "angles", rule, &decimal(count.into()))?;
         let Self::Listed(_) = self else {
             return require(
                 count.is_multiple_of(2),

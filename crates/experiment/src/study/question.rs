@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use strum::{IntoStaticStr, VariantArray};
 
-use super::error::{Checked, column_name, label, require, within};
+use super::error::{Checked, column_name, label, require};
 use super::text::Replacements;
+use crate::json::decimal;
 
 /// The most characters in a typed reply.
 pub const MAX_REPLY_LENGTH: usize = 200;
@@ -140,15 +141,18 @@ impl OwnQuestion {
         };
         require(fits, "questions.choices", rule, &self.choices.join(", "))?;
         let Some([least, most]) = self.range else { return Ok(()) };
+        let range = [&*decimal(least), ", ", &decimal(most)].concat();
+        let must_be = |holds, rule| require(holds, "questions.range", rule, &range);
+        must_be(least <= most, "two numbers, the lower first")?;
         match self.kind {
             QuestionKind::Scale => {
-                let whole = least.fract() == 0.0 && most.fract() == 0.0;
-                require(whole, "questions.range", "whole numbers for a scale", &self.name)?;
-                within("questions.range[0]", least, -100.0, 100.0)?;
-                within("questions.range[1]", most, least + 1.0, least + 10.0)
+                must_be(least.fract() == 0.0 && most.fract() == 0.0, "whole numbers for a scale")?;
+                let rule = "a scale of 2 to 11 points (for a wider one, ask for a number)";
+                must_be((1.0..=10.0).contains(&(most - least)), rule)?;
+                must_be(least.abs() <= 100.0, "a scale that starts between -100 and 100")
             }
-            QuestionKind::Number => within("questions.range[1]", most, least, 1e12),
-            _ => require(false, "questions.range", "left out for this type", &self.name),
+            QuestionKind::Number => must_be(most <= 1e12, "below a million million"),
+            _ => must_be(false, "left out for this type"),
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::study::{Order, Study};
 impl Invitation {
     /// A run for someone who has none in this browser.
     pub fn new_run(&self, participant: &str, random: [u8; 52]) -> Result<Run, LinkError> {
+        self.study.check_pictures()?;
         // A run that has begun may have a study that only an earlier release let in.
         let study = Study::from_json(&self.source)?;
         let [a, b, c, d, names @ ..] = random;

@@ -24,7 +24,8 @@ impl Parameters {
         named.map(|(_, value)| value.as_str())
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    /// Whether `name` is among them, with a value or without.
+    pub fn has(&self, name: &str) -> bool {
         self.written(name).next().is_some()
     }
 
