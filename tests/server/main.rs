@@ -11,4 +11,5 @@ mod durability;
 mod exporting;
 mod program;
 mod released;
+mod released_0_2;
 mod starting;

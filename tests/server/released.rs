@@ -20,9 +20,13 @@ fn fixture(name: &str) -> PathBuf {
 
 /// A copy of one of the released folders.
 pub fn released(name: &str) -> Arc<TempDir> {
-    let (original, copy) = (fixture(name), TempDir::new().unwrap());
-    for entry in WalkDir::new(&original).into_iter().map(Result::unwrap) {
-        let to = copy.path().join(entry.path().strip_prefix(&original).unwrap());
+    copy_of(&fixture(name))
+}
+
+pub fn copy_of(original: &Path) -> Arc<TempDir> {
+    let copy = TempDir::new().unwrap();
+    for entry in WalkDir::new(original).into_iter().map(Result::unwrap) {
+        let to = copy.path().join(entry.path().strip_prefix(original).unwrap());
         if entry.file_type().is_dir() {
             fs::create_dir_all(to).unwrap();
         } else {

@@ -77,3 +77,15 @@ fn the_limits_follow_the_options() {
         assert_eq!(statuses.find(|&status| status != 204), Some(status));
     }
 }
+
+#[test]
+fn a_restart_without_the_study_serves_the_same_study() {
+    let data = Arc::new(TempDir::new().unwrap());
+    let file = data.path().join("pilot.json");
+    for blocks in [3, 4] {
+        fs::write(&file, json!({ "id": "pilot", "blocks": blocks }).to_string()).unwrap();
+        drop(Server::start_in(data.clone(), &["--study", file.to_str().unwrap()]));
+        let served = Server::start_in(data.clone(), &[]).experimenter().get("study.json").json();
+        assert_eq!((&served["id"], &served["blocks"]), (&json!("pilot"), &json!(blocks)));
+    }
+}

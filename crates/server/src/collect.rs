@@ -54,7 +54,7 @@ async fn overview(
 ) -> Result<Json<Collection>, Refusal> {
     Ok(Json(Collection {
         sessions: server.store.read(|database| Ok(runs::progress(database)?)).await?,
-        route: server.study.route(),
+        route: server.store.offer.study.route(),
         refused: server.refused.list(),
         started_at_ms: server.started_at_ms,
     }))
@@ -73,7 +73,7 @@ async fn erase(
 }
 
 async fn study(State(server): State<Arc<Server>>, _: Experimenter) -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/json")], server.study.to_json())
+    ([(header::CONTENT_TYPE, "application/json")], server.store.offer.study.to_json())
 }
 
 async fn download(

@@ -11,10 +11,8 @@ use crate::site::SiteFiles;
 pub struct Config {
     /// The folder for the database and the experimenter's secret.
     pub data: PathBuf,
-    /// The study that participants' links open.
-    pub study: Study,
-    /// Whether the bare address opens that study, and not the welcome page.
-    pub study_first: bool,
+    /// The study that participants' links open. Without one, it is the last that was given.
+    pub study: Option<Study>,
     /// Finds a file of the site by its name.
     pub site: SiteFiles,
     /// Where to listen.
@@ -41,8 +39,7 @@ impl Config {
     pub fn new(data: impl Into<PathBuf>) -> Self {
         Self {
             data: data.into(),
-            study: Study::default(),
-            study_first: false,
+            study: None,
             site: |_| None,
             address: (Ipv4Addr::LOCALHOST, 0).into(),
             public_url: None,

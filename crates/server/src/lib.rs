@@ -23,6 +23,7 @@ mod collect;
 mod config;
 mod connections;
 mod limits;
+mod offer;
 mod parcel;
 mod refusal;
 mod refused;
@@ -37,6 +38,7 @@ mod store;
 
 pub use address::{host, public_url};
 pub use config::Config;
+pub use offer::{Offer, Origin};
 pub use parcel::check_parcel;
 pub use running::Running;
 pub use site::SiteFiles;

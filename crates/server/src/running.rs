@@ -9,6 +9,7 @@ use crate::address::{self, Addresses};
 use crate::config::Config;
 use crate::connections;
 use crate::limits::OPEN_FILES;
+use crate::offer::Offer;
 use crate::refused::Refused;
 use crate::routes::router;
 use crate::secret::Secret;
@@ -30,16 +31,10 @@ impl Running {
         let runtime = Runtime::new()?;
         let _within = runtime.enter();
         let listener = address::listen(config.address)?;
-        let store = Store::open(&config.data, config.max_data_mb)?;
+        let store = Store::open(&config)?;
         let listening = listener.local_addr()?;
         let server = Arc::new(Server {
-            study: config.study.clone(),
-            site: Site::new(
-                config.site,
-                config.study,
-                config.study_first,
-                store.collection.clone(),
-            ),
+            site: Site::new(config.site, store.offer.clone(), store.collection.clone()),
             store,
             secret: Secret::read_or_make(&config.data)?,
             addresses: Addresses { listening, public_url: config.public_url },
@@ -60,6 +55,11 @@ impl Running {
     /// The likeliest address for other devices, if they can connect.
     pub fn shared_url(&self) -> Option<String> {
         self.server.addresses.reach().for_students(&self.local_url()).into_iter().next()
+    }
+
+    /// The study that participants' links open.
+    pub fn offer(&self) -> &Offer {
+        &self.server.store.offer
     }
 
     /// The secret that lets its holder read trials and run classes.

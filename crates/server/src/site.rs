@@ -7,15 +7,16 @@ use std::sync::Arc;
 
 use axum::body::Bytes;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use experiment::{Parameters, Study, link};
+use experiment::{Parameters, link};
 use flate2::Compression;
 use flate2::read::GzEncoder;
 use sha2::{Digest, Sha256};
 use tokio::sync::{Mutex, OnceCell};
 
+use crate::offer::{Offer, Origin};
 use crate::refusal::Refusal;
 
 const INDEX: &str = "index.html";
@@ -23,15 +24,20 @@ const INDEX: &str = "index.html";
 const MISSING: &str =
     "this debug build reads the site from dist/, and finds none: run scripts/build";
 
+const CLOSED: &str = r#"<!doctype html><html lang="en"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>Not available</title>
+<main style="max-width: 30em; margin: 2em auto; padding: 1em; font: 1.1rem/1.5 system-ui">
+<h1>This study is not available at the moment</h1>
+<p>Please try again later, or tell the researcher that the server was started without its study.</p>
+</main>"#;
+
 /// Finds a file of the site by its name.
 pub type SiteFiles = fn(&str) -> Option<rust_embed::EmbeddedFile>;
 
 /// The site's files, and the study that its participants get.
 pub struct Site {
     files: SiteFiles,
-    study: Study,
-    /// Whether the bare address opens the study, and not the welcome page.
-    study_first: bool,
+    offer: Offer,
     collection: String,
     /// The participant's page, with the study or without. Pictures can make it megabytes long.
     pages: Mutex<HashMap<([u8; 32], bool), File>>,
@@ -47,15 +53,13 @@ struct File {
 }
 
 impl Site {
-    pub fn new(files: SiteFiles, study: Study, study_first: bool, collection: String) -> Self {
-        Self {
-            files,
-            study,
-            study_first,
-            collection,
-            pages: Mutex::default(),
-            gzipped: Mutex::default(),
-        }
+    pub fn new(files: SiteFiles, offer: Offer, collection: String) -> Self {
+        Self { files, offer, collection, pages: Mutex::default(), gzipped: Mutex::default() }
+    }
+
+    fn opens_study(&self, uri: &Uri) -> bool {
+        let parameters = Parameters::new(uri.query().unwrap_or(""));
+        file_name(uri) == INDEX && self.offer.is_asked_for(uri.path(), &parameters)
     }
 
     fn is_missing(&self) -> bool {
@@ -63,7 +67,7 @@ impl Site {
     }
 
     async fn file(&self, uri: &Uri) -> Option<File> {
-        let name = uri.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or(INDEX);
+        let name = file_name(uri);
         let found = (self.files)(name)?;
         let media_type = match found.metadata.mimetype() {
             text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
@@ -72,12 +76,11 @@ impl Site {
         let query = uri.query().filter(|query| !query.is_empty());
         // The builder makes its archives from `index.html`, which by that name stays as it is.
         if name == INDEX && (query.is_some() || uri.path() == "/") {
-            let with_study =
-                query.map_or(self.study_first, |query| Parameters::new(query).name_no_study());
+            let with_study = self.opens_study(uri);
             let make = || {
                 let mut page = String::from_utf8_lossy(&found.data).into_owned();
                 if with_study {
-                    page = link::embed(&page, &self.study);
+                    page = link::embed(&page, &self.offer.study);
                 }
                 let page = link::name_collection(&page, &self.collection);
                 File { hash: Sha256::digest(&page).into(), bytes: page.into(), media_type }
@@ -106,6 +109,9 @@ impl Site {
 
 /// Answers with a file. Browsers must ask before they reuse one, so a new release reaches them.
 pub async fn serve(site: &Site, uri: Uri, request: HeaderMap) -> Response {
+    if site.offer.origin == Origin::Missing && site.opens_study(&uri) {
+        return (StatusCode::SERVICE_UNAVAILABLE, Html(CLOSED)).into_response();
+    }
     let Some(file) = site.file(&uri).await else {
         let reason = if site.is_missing() { MISSING } else { "There is no such page." };
         return (StatusCode::NOT_FOUND, reason).into_response();
@@ -127,6 +133,10 @@ pub async fn serve(site: &Site, uri: Uri, request: HeaderMap) -> Response {
     let encoding = [(header::CONTENT_ENCODING, "gzip")];
     let gzipped = site.gzip(file).await.map_err(Refusal::failure);
     gzipped.map(|bytes| (caching, media_type, encoding, bytes)).into_response()
+}
+
+fn file_name(uri: &Uri) -> &str {
+    uri.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or(INDEX)
 }
 
 fn accepts_gzip(request: &HeaderMap) -> bool {

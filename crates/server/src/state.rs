@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use experiment::Study;
 
 use crate::address::Addresses;
 use crate::refusal::Refusal;
@@ -19,7 +18,6 @@ pub struct Server {
     pub store: Store,
     pub secret: Secret,
     pub addresses: Addresses,
-    pub study: Study,
     pub refused: Refused,
     pub started_at_ms: u64,
     pub on_failure: fn(&str),

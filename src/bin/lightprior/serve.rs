@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use experiment::{Delivery, Route, Study, StudyFile};
-use server::{Config, Running};
+use anyhow::Context;
+use experiment::{Route, Study};
+use server::{Config, Offer, Origin, Running};
 
 use crate::streams::read_study;
 
@@ -20,7 +21,8 @@ struct Embedded;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The study that participants' links open [default: the paper's design]
+    /// The study that participants' links open [default: the last one given with this data
+    /// folder, or else the paper's design]
     #[arg(long, value_name = "FILE")]
     study: Option<PathBuf>,
     /// The folder for the database and the experimenter's secret
@@ -44,12 +46,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let study = served_study(args.study.as_deref())?;
-    let route = study.route();
+    let study = args.study.as_deref().map(read_study).transpose()?;
+    study.iter().try_for_each(Study::check_pictures).context("could not use the study")?;
     let server = Running::start(Config {
         study,
         site: Embedded::get,
-        study_first: args.study.is_some(),
         address: SocketAddr::new(args.host, args.port),
         public_url: args.public_url.clone(),
         max_mb_per_minute: args.max_mb_per_minute,
@@ -57,7 +58,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         on_failure: |reason| eprintln!("error: {reason}"),
         ..Config::new(&args.data)
     })?;
-    if route != Route::Server {
+    if server.offer().origin == Origin::Missing {
+        eprintln!(
+            "warning: this data folder has runs of a study whose file it does not hold, so \
+             participants' links open nothing. Start again with --study FILE"
+        );
+    }
+    if server.offer().study.route() != Route::Server {
         eprintln!("warning: the study's `delivery` sends its trials elsewhere, not to this server");
     }
     if Embedded::get("index.html").is_none() {
@@ -71,6 +78,7 @@ fn announce(server: &Running, args: &Args) {
     let home = args.public_url.as_ref().unwrap_or(&local);
     let mut lines = vec![
         format!("lightprior is serving at {local}"),
+        format!("  Study         {}", describe(server.offer())),
         format!("  Participants  {}?participant=ID", shared.as_ref().unwrap_or(&local)),
         format!("  Their trials  {home}lab.html#collect"),
         format!("  A live class  {home}class.html#secret={secret}"),
@@ -84,10 +92,11 @@ fn announce(server: &Running, args: &Args) {
     let _ = writeln!(io::stdout(), "{}", lines.join("\n"));
 }
 
-/// The study in `file`, or the paper's. Its data come here unless it names another route.
-fn served_study(file: Option<&Path>) -> anyhow::Result<Study> {
-    let study = file.map(read_study).transpose()?.unwrap_or_default();
-    let mut settings = StudyFile::clone(&study);
-    settings.delivery.get_or_insert(Delivery { to: Route::Server, experiment_id: None });
-    Ok(Study::new(settings)?)
+fn describe(Offer { study, origin }: &Offer) -> String {
+    match origin {
+        Origin::Given => format!("{:?}", study.id),
+        Origin::Remembered => format!("{:?}, as --study last gave it", study.id),
+        Origin::Paper => "the paper's design, since there is no --study".into(),
+        Origin::Missing => "none".into(),
+    }
 }

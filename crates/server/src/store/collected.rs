@@ -57,13 +57,8 @@ impl Database {
         let deletion = writer.transaction()?;
         let runs = erase::delete(&deletion, erasure)?;
         deletion.commit()?;
-        // Moving rows between pages leaves copies behind, which only a rewrite removes. It is done
-        // even if nothing was deleted, so that a second try finishes what a failure left.
-        let rewrite = || {
-            writer.execute_batch("VACUUM")?;
-            database::checkpoint(&writer)
-        };
-        rewrite().context("the runs are deleted, but their bytes may be on disk; erase again")?;
+        erase::scrub(&writer)
+            .context("the runs are deleted, but their bytes may be on disk; erase again")?;
         Ok(runs)
     }
 }

@@ -15,7 +15,7 @@ use super::runs;
 pub const FILE_NAME: &str = "lightprior.sqlite";
 pub const LOG_NAME: &str = "lightprior.sqlite-wal";
 /// The `user_version` that the last `version_N.sql` sets.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// How long to wait for another connection. Erasing rewrites the whole file.
 const PATIENCE: Duration = Duration::from_secs(60);
 const CHECKPOINT_PATIENCE: Duration = Duration::from_secs(10);
@@ -142,6 +142,9 @@ fn migrate(database: &mut Connection) -> anyhow::Result<()> {
     if found < 2 {
         migration.execute_batch(include_str!("version_2.sql"))?;
         runs::drop_inherited_parcels(&migration)?;
+    }
+    if found < 3 {
+        migration.execute_batch(include_str!("version_3.sql"))?;
     }
     Ok(migration.commit()?)
 }

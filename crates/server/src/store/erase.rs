@@ -4,8 +4,10 @@ use experiment::Erasure;
 use rusqlite::{Connection, params};
 use sha2::{Digest, Sha256};
 
-/// Deletes the runs that `erasure` names, and counts them. Their bytes stay in the files until a
-/// `VACUUM` and a checkpoint.
+use super::database;
+
+/// Deletes the runs that `erasure` names, and counts them. Their bytes stay in the files until
+/// they are [scrubbed](scrub).
 pub fn delete(database: &Connection, erasure: &Erasure) -> rusqlite::Result<usize> {
     let runs = match erasure {
         Erasure::Runs(runs) => runs.clone(),
@@ -24,6 +26,22 @@ pub fn delete(database: &Connection, erasure: &Erasure) -> rusqlite::Result<usiz
         deleted += delete.execute([&mark])?;
     }
     Ok(deleted)
+}
+
+/// Rewrites the files if any run has been deleted since they last were. Moving rows between pages
+/// leaves copies behind, which only a rewrite removes.
+///
+/// It notes its success last, so whatever stops it, the next erasure or start does it again.
+pub fn scrub(database: &Connection) -> anyhow::Result<()> {
+    let counts = "SELECT (SELECT count(*) FROM erased_runs), scrubbed_runs FROM collection";
+    let (erased, scrubbed): (i64, i64) = database.query_one(counts, [], |row| row.try_into())?;
+    if erased == scrubbed {
+        return Ok(());
+    }
+    database.execute_batch("VACUUM")?;
+    database::checkpoint(database)?;
+    database.execute("UPDATE collection SET scrubbed_runs = ?", [erased])?;
+    Ok(())
 }
 
 /// Whether the database once had a run of this name.

@@ -10,14 +10,14 @@ pub mod runs;
 pub mod shares;
 mod writer;
 
-use std::num::NonZeroU32;
-use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 
 use rusqlite::Connection;
 use tokio::sync::{Semaphore, oneshot, watch};
 
+use crate::config::Config;
+use crate::offer::Offer;
 use crate::refusal::Refusal;
 use home::Home;
 use shares::Shares;
@@ -33,6 +33,7 @@ const READERS: usize = 4;
 pub struct Store {
     /// The database's random name.
     pub collection: String,
+    pub offer: Offer,
     pub shares: Arc<Shares>,
     changes: mpsc::Sender<Change>,
     commits: watch::Sender<()>,
@@ -48,18 +49,26 @@ struct Readers {
 }
 
 impl Store {
-    /// Opens the database in `folder`, or makes one.
-    pub fn open(folder: &Path, max_mb: NonZeroU32) -> anyhow::Result<Self> {
+    /// Opens the database in the data folder, or makes one, and finishes any erasure that was cut short.
+    pub fn open(config: &Config) -> anyhow::Result<Self> {
+        let folder = &config.data;
         database::create(folder)?;
+        // A connection of its own, since a checkpoint changes how long a connection waits.
+        if let Err(error) = erase::scrub(&database::open_to_write(folder)?) {
+            (config.on_failure)(&format!(
+                "the bytes of erased runs may be on disk until the next start: {error:#}"
+            ));
+        }
         let database = database::open_to_write(folder)?;
         let collection = database.query_row("SELECT name FROM collection", [], |row| row.get(0))?;
-        let shares = Arc::new(Shares::new(&database, max_mb)?);
+        let offer = Offer::settle(config.study.clone(), &database)?;
+        let shares = Arc::new(Shares::new(&database, config.max_data_mb)?);
         let (home, commits) = (Arc::new(Home::of(folder)), watch::Sender::new(()));
         let writer = Writer { database, home: home.clone(), commits: commits.clone() };
         let (changes, queue) = mpsc::channel();
         let writer = thread::spawn(move || writer.run(&queue));
         let readers = Readers { home, idle: Mutex::default(), turns: Semaphore::new(READERS) };
-        Ok(Self { collection, shares, changes, commits, readers: Arc::new(readers), writer })
+        Ok(Self { collection, offer, shares, changes, commits, readers: Arc::new(readers), writer })
     }
 
     /// Finishes the changes under way. The database's main file then holds everything.

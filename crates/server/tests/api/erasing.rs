@@ -1,6 +1,7 @@
 //! Someone who is erased is gone, and stays gone.
 
 use std::fs;
+use std::path::Path;
 
 use rusqlite::params;
 use serde_json::json;
@@ -9,6 +10,11 @@ use tempfile::TempDir;
 
 use crate::client::{Client, HEADER};
 use crate::local::{Server, by_hand, files_in};
+
+fn any_file_holds(folder: &Path, trace: &str) -> bool {
+    let mut files = fs::read_dir(folder).unwrap().map(|file| fs::read(file.unwrap().path()));
+    files.any(|bytes| String::from_utf8_lossy(&bytes.unwrap()).contains(trace))
+}
 
 #[test]
 fn nothing_of_a_participant_stays_in_any_file_and_their_browser_is_turned_away() {
@@ -30,11 +36,8 @@ fn nothing_of_a_participant_stays_in_any_file_and_their_browser_is_turned_away()
     }
     assert_eq!(server.files(), expected);
     assert_eq!(server.experimenter().get("collection").json()["refused"], json!([]));
-    for file in fs::read_dir(server.data.path()).unwrap().map(Result::unwrap) {
-        let text = String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned();
-        for trace in ["leaver", "left-run", "left-too", "their-words"] {
-            assert!(!text.contains(trace), "{trace} in {file:?}");
-        }
+    for trace in ["leaver", "left-run", "left-too", "their-words"] {
+        assert!(!any_file_holds(server.data.path(), trace), "{trace}");
     }
 }
 
@@ -88,4 +91,23 @@ fn what_version_1_kept_of_deleted_runs_is_never_exported_and_is_dropped() {
     assert_eq!(files["s_p_next.csv"], format!("{HEADER}s,p,next,1,3,mine\n"));
     let kept = "SELECT count(*) FROM parcels WHERE instr(trials, 'theirs')";
     assert_eq!(database.query_one(kept, [], |row| row.get(0)), Ok(0));
+}
+
+#[test]
+fn a_restart_finishes_an_erasure_that_a_kill_cut_short() {
+    let (server, left) = (Server::start(), TempDir::new().unwrap());
+    for participant in ["leaver", "stayer"] {
+        let words = format!("{participant}-words");
+        assert_eq!(server.client("own").send(participant, &participant[..1], 1..=90, &words), 204);
+    }
+    // The folder as a kill leaves it between the deletion and the rewrite.
+    server.by_hand().execute("DELETE FROM runs WHERE participant = 'leaver'", []).unwrap();
+    for name in ["lightprior.sqlite", "lightprior.sqlite-wal"] {
+        fs::copy(server.data.path().join(name), left.path().join(name)).unwrap();
+    }
+    assert!(any_file_holds(left.path(), "leaver"));
+
+    let _restarted = Running::start(Config::new(left.path())).unwrap();
+    assert_eq!(Vec::from_iter(files_in(left.path()).keys()), ["s_stayer_s.csv"]);
+    assert!(!any_file_holds(left.path(), "leaver"));
 }
