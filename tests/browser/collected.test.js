@@ -147,6 +147,7 @@ test("someone found by their receipt is erased, and leaves the open analysis", a
   await page.getByText("Erased 1 run.").waitFor();
   await page.getByLabel("Find a participant").fill("junk");
   await page.click('[data-action="erase-found"]');
+  assert.match(await page.innerText("[data-erase]"), /2 participants: “junk-a”, “junk-b”/);
   await page.click('[data-action="erase-runs"]');
   await page.getByText("Erased 2 runs.").waitFor();
   await inspect(page, "collect-erased");

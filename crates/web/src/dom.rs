@@ -6,7 +6,7 @@ use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{
     Blob, BlobPropertyBag, CanvasRenderingContext2d, Document, Element, HtmlAnchorElement,
-    HtmlCanvasElement, ImageData, Storage, Url, Window,
+    HtmlCanvasElement, HtmlImageElement, ImageData, Storage, Url, Window,
 };
 
 #[wasm_bindgen]
@@ -74,6 +74,17 @@ pub fn store(key: &str, value: &str) -> bool {
     local_storage().is_some_and(|storage| storage.set_item(key, value).is_ok())
 }
 
+/// What this tab keeps under `key`, through a reload.
+pub fn tab_stored(key: &str) -> Option<String> {
+    window().session_storage().ok()??.get_item(key).ok()?
+}
+
+/// Asks this tab to keep `value` under `key`, and says whether it has.
+pub fn tab_store(key: &str, value: &str) -> bool {
+    let storage = window().session_storage().ok().flatten();
+    storage.is_some_and(|storage| storage.set_item(key, value).is_ok())
+}
+
 /// The storage that this site's tabs share, unless the browser refuses it.
 pub fn local_storage() -> Option<Storage> {
     window().local_storage().ok()?
@@ -120,6 +131,25 @@ pub fn download_blob(name: &str, blob: &Blob) {
         sleep(600_000.0).await;
         Url::revoke_object_url(&url).unwrap_throw();
     });
+}
+
+/// The picture at `address`, once the browser has decoded it.
+pub async fn image(address: &str) -> Result<HtmlImageElement, JsValue> {
+    let image = HtmlImageElement::new()?;
+    image.set_src(address);
+    image.decode().await?;
+    Ok(image)
+}
+
+/// What is on `canvas`, as a PNG file.
+pub async fn png_of(canvas: &HtmlCanvasElement) -> Result<Vec<u8>, JsValue> {
+    let encoded = Promise::new(&mut |resolve, reject| {
+        if let Err(error) = canvas.to_blob(&resolve) {
+            let _ = reject.call1(&JsValue::NULL, &error);
+        }
+    });
+    let blob: Blob = encoded.await?.dyn_into()?;
+    Ok(Uint8Array::new(&blob.array_buffer().await?).to_vec())
 }
 
 /// Gives `canvas` the size and pixels of `image`.

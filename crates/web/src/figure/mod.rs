@@ -9,13 +9,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use js_sys::{Promise, Uint8Array};
 use plot::{Figure, PNG_SCALE, STEPS_PER_PIXEL};
 use plotters_canvas::CanvasBackend;
 use wasm_bindgen::prelude::*;
-use web_sys::{
-    Blob, CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlImageElement, ResizeObserver,
-};
+use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, ResizeObserver};
 
 #[cfg(feature = "pages")]
 pub(crate) use self::print::{pdf_file, png_file};
@@ -150,19 +147,12 @@ pub fn download_png(name: &str, figure: &dyn Figure, width: f64) {
 
 /// Draws an SVG document that states its width and height, at print resolution.
 async fn png_of_svg(svg: &str) -> Result<Vec<u8>, JsValue> {
-    let image = HtmlImageElement::new()?;
-    image.set_src(&format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(svg)));
-    image.decode().await?;
+    let address = format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(svg));
+    let image = dom::image(&address).await?;
     let canvas: HtmlCanvasElement = dom::document().create_element("canvas")?.unchecked_into();
     let size = (image.natural_width().into(), image.natural_height().into());
     let (context, _) = resize(&canvas, size, PNG_SCALE);
     let (width, height) = (canvas.width().into(), canvas.height().into());
     context.draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, width, height)?;
-    let encoded = Promise::new(&mut |resolve, reject| {
-        if let Err(error) = canvas.to_blob(&resolve) {
-            let _ = reject.call1(&JsValue::NULL, &error);
-        }
-    });
-    let blob: Blob = encoded.await?.dyn_into()?;
-    Ok(Uint8Array::new(&blob.array_buffer().await?).to_vec())
+    dom::png_of(&canvas).await
 }

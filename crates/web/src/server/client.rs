@@ -1,12 +1,15 @@
 use classroom::NEWS_WAIT_SECONDS;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
 
+use crate::dom;
 use crate::http::{Reply, Request};
 
 /// How long to wait for a reply, which the server may hold back until it has news.
 const PATIENCE_MS: f64 = (NEWS_WAIT_SECONDS + 10) as f64 * 1e3;
+
+const RETRY_MS: f64 = 1000.0;
 
 /// Sends requests to `api/` beside this page, with a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,6 +98,25 @@ impl Client {
             }
         }
     }
+}
+
+/// Waits until the server answers, or something else does in its place.
+pub async fn until_reachable() {
+    loop {
+        dom::sleep(RETRY_MS).await;
+        if Client::new("").get::<IgnoredAny>("status").await != Err(RequestError::Unreachable) {
+            return;
+        }
+    }
+}
+
+/// Whether `lightprior serve` is behind this page.
+pub async fn is_hosted() -> bool {
+    #[derive(Deserialize)]
+    struct Status {
+        api_version: u32,
+    }
+    Client::new("").get("status").await.is_ok_and(|Status { api_version }| api_version > 0)
 }
 
 async fn parse<T: DeserializeOwned>(reply: Reply) -> Result<T, RequestError> {

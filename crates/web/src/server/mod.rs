@@ -4,7 +4,7 @@ mod client;
 #[cfg(feature = "pages")]
 mod sign_in;
 
-pub use client::{Client, RequestError};
+pub use client::{Client, RequestError, is_hosted, until_reachable};
 #[cfg(feature = "pages")]
 pub use sign_in::SignIn;
 

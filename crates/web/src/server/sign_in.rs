@@ -3,9 +3,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
-use web_sys::Storage;
 
-use super::{Client, RequestError};
+use super::{Client, RequestError, until_reachable};
 use crate::dom;
 use crate::widgets::alert;
 
@@ -40,14 +39,28 @@ pub fn SignIn(
     let state = RwSignal::new(Access::Checking);
     let access = Memo::new(move |_| state.get());
     let problem = RwSignal::new(String::new());
+    let attempts = StoredValue::new(0_u32);
     let check = move |secret: String| {
+        *attempts.write_value() += 1;
+        let attempt = attempts.get_value();
         spawn_local(async move {
-            let (access, reason) = try_secret(&secret).await;
-            state.try_set(access);
-            problem.try_set(reason);
+            let is_latest = || attempts.try_get_value() == Some(attempt);
+            while is_latest() {
+                let outcome = try_secret(&secret).await;
+                let (access, reason) =
+                    outcome.clone().unwrap_or_else(|error| (Access::Locked, error.to_string()));
+                if is_latest() {
+                    state.set(access);
+                    problem.set(reason);
+                }
+                if outcome != Err(RequestError::Unreachable) {
+                    return;
+                }
+                until_reachable().await;
+            }
         });
     };
-    check(take_from_address().or_else(remembered).unwrap_or_default());
+    check(take_from_address().or_else(|| dom::tab_stored(KEY)).unwrap_or_default());
     // Opening the printed link in a tab that shows this page changes only the fragment.
     let listener = window_event_listener(leptos::ev::hashchange, move |_| {
         take_from_address().into_iter().for_each(check);
@@ -63,12 +76,12 @@ pub fn SignIn(
 }
 
 /// What `secret` gives access to, and what to tell the person if it gives none.
-async fn try_secret(secret: &str) -> (Access, String) {
+async fn try_secret(secret: &str) -> Result<(Access, String), RequestError> {
     let client = Client::new(secret);
-    match client.get("status").await {
+    Ok(match client.get("status").await {
         Ok(Status { experimenter: true }) => {
             // Where storage is refused, the next page asks again.
-            let _ = storage().map(|storage| storage.set_item(KEY, secret));
+            dom::tab_store(KEY, secret);
             (Access::Granted(client), String::new())
         }
         Ok(_) if secret.is_empty() => (Access::Locked, String::new()),
@@ -76,8 +89,8 @@ async fn try_secret(secret: &str) -> (Access, String) {
         Err(RequestError::NoServer | RequestError::Refused { status: 400..=405, .. }) => {
             (Access::NoServer, String::new())
         }
-        Err(error) => (Access::Locked, error.to_string()),
-    }
+        Err(error) => return Err(error),
+    })
 }
 
 fn form(problem: RwSignal<String>, check: impl Fn(String) + 'static) -> impl IntoView {
@@ -111,12 +124,4 @@ fn take_from_address() -> Option<String> {
     let (page, secret) = address.split_once("#secret=")?;
     let _ = dom::window().history().ok()?.replace_state_with_url(&JsValue::NULL, "", Some(page));
     Some(secret.into())
-}
-
-fn remembered() -> Option<String> {
-    storage()?.get_item(KEY).ok()?
-}
-
-fn storage() -> Option<Storage> {
-    dom::window().session_storage().ok()?
 }

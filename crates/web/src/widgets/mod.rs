@@ -4,6 +4,7 @@ mod controls;
 mod field;
 mod files;
 mod list;
+mod message;
 mod tables;
 mod text;
 
@@ -13,5 +14,6 @@ pub use controls::{
 pub use field::{Field, control_id};
 pub use files::{Choose, bytes_of, chooser, files_in, opener};
 pub use list::{each, each_by};
+pub use message::{Report, warn_while};
 pub use tables::{Pager, facts, headed, row, scrolling, strings, table};
 pub use text::{alert, arriving_heading, note, section};

@@ -13,7 +13,8 @@ pub fn arriving_heading(text: String) -> AnyView {
     view! { <h2 node_ref=heading tabindex="-1">{text}</h2> }.into_any()
 }
 
-/// A problem, which a screen reader announces when it appears.
+/// A problem that stands in place of a result, or right beside its control. Any other belongs in a
+/// [`Report`](super::Report).
 pub fn alert(text: String) -> AnyView {
     view! { <p class="notice" role="alert">{text}</p> }.into_any()
 }

@@ -6,7 +6,7 @@ use experiment::{Erasure, SessionProgress};
 use fit::numbers::count;
 use leptos::prelude::*;
 use web::server::Client;
-use web::widgets::{alert, arriving_heading, button};
+use web::widgets::{Report, arriving_heading, button};
 
 /// What the experimenter has pointed at.
 #[derive(Clone)]
@@ -23,12 +23,16 @@ pub fn Erase(
     doomed: RwSignal<Option<Doomed>>,
     on_done: UnsyncCallback<()>,
 ) -> impl IntoView {
+    let report = Report::about(move || doomed.read().is_some());
     let erase = Action::new_local(move |erasure: &Erasure| {
         let (client, erasure) = (client.clone(), erasure.clone());
         async move {
-            let outcome = client.send::<u64>("POST", "erasures", &erasure).await;
+            report.done("Erasing…");
+            match client.send::<u64>("POST", "erasures", &erasure).await {
+                Ok(runs) => report.done(erased(runs)),
+                Err(error) => report.request_failed("The erasure is not confirmed.", &error),
+            }
             on_done.try_run(());
-            outcome
         }
     });
     let start = move |erasure| {
@@ -46,17 +50,7 @@ pub fn Erase(
             </section>
         }
     };
-    let outcome = move || match erase.value().get() {
-        _ if erase.pending().get() => Some(view! { <p class="panel">"Erasing…"</p> }.into_any()),
-        _ if doomed.read().is_some() => None,
-        Some(Ok(runs)) => Some(erased(runs)),
-        Some(Err(error)) => Some(alert(error.to_string())),
-        None => None,
-    };
-    view! {
-        {move || doomed.get().map(ask)}
-        <div role="status">{outcome}</div>
-    }
+    move || doomed.get().map(ask)
 }
 
 struct Question {
@@ -108,16 +102,19 @@ fn extent(rows: &[&SessionProgress]) -> String {
     let trials = count(rows.iter().map(|row| u64::from(row.trials)).sum(), "trial");
     let runs = distinct(|row| &row.run, "run");
     let participants = distinct(|row| &row.participant, "participant");
-    format!("That is {trials}, in {runs} by {participants}.")
+    format!("That is {trials}, in {runs} by {participants}: {}.", names(rows))
 }
 
-fn erased(runs: u64) -> AnyView {
-    view! {
-        <p class="panel" data-erased>
-            {format!("Erased {}. ", count(runs, "run"))}
-            "Anyone with no run left has also gone from the analysis in this tab. "
-            "Files that you saved earlier still hold the trials."
-        </p>
-    }
-    .into_any()
+/// Everybody whose trials are among `rows`, by name.
+fn names(rows: &[&SessionProgress]) -> String {
+    let names = BTreeSet::from_iter(rows.iter().map(|row| format!("“{}”", row.participant)));
+    Vec::from_iter(names).join(", ")
+}
+
+fn erased(runs: u64) -> String {
+    format!(
+        "Erased {}. Anyone with no run left has also gone from the analysis in this tab. Files \
+         that you saved earlier still hold the trials.",
+        count(runs, "run")
+    )
 }

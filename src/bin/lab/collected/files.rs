@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use web::dom;
 use web::server::{Client, RequestError};
-use web::widgets::alert;
+use web::widgets::Report;
 use web_sys::{Blob, File};
 
 const FILE_NAME: &str = "lightprior-trials.zip";
@@ -16,7 +16,7 @@ pub fn Files(
     on_files: UnsyncCallback<Vec<File>>,
     has_trials: Signal<bool>,
 ) -> impl IntoView {
-    let problem = RwSignal::new(None);
+    let report = Report::default();
     let fetch = Action::new_local(move |&analyse: &bool| {
         let client = client.clone();
         async move {
@@ -30,8 +30,10 @@ pub fn Files(
                 }
                 Ok::<_, RequestError>(())
             };
-            let outcome = fetch().await;
-            problem.try_set(outcome.err().map(|error| error.to_string()));
+            report.clear();
+            if let Err(error) = fetch().await {
+                report.request_failed("The trials were not fetched.", &error);
+            }
         }
     });
     let busy = fetch.pending();
@@ -47,7 +49,6 @@ pub fn Files(
             </button>
             <span class="quiet" role="status">{move || busy.get().then_some("Fetching…")}</span>
         </div>
-        {move || problem.get().map(alert)}
     }
 }
 

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
 use web::dom;
 use web::server::{Client, RequestError, SignIn, local_time};
-use web::widgets::alert;
+use web::widgets::warn_while;
 use web_sys::File;
 
 use erase::Erase;
@@ -97,7 +97,7 @@ fn Overview(
     let refused = Memo::new(move |_| collection.read().as_ref().map(|c| c.refused.clone()));
     let anyone = Memo::new(move |_| !sessions.read().is_empty());
     let has_trials = Signal::derive(move || sessions.read().iter().any(|row| row.trials > 0));
-    let problem = Memo::new(move |_| problem.get());
+    warn_while(move || problem.get());
     let doomed = RwSignal::new(None);
     let on_done = UnsyncCallback::new(move |()| drop(refresh.dispatch(())));
     let lists = move || match (anyone.get(), route.get()) {
@@ -114,7 +114,6 @@ fn Overview(
     };
     view! {
         <Files client=client.clone() on_files has_trials />
-        {move || problem.get().map(alert)}
         {move || route.get().and_then(elsewhere)}
         {move || refused.get().filter(|refused| !refused.is_empty()).map(refusals)}
         <Erase client sessions doomed on_done />
@@ -133,8 +132,8 @@ fn elsewhere(route: Route) -> Option<AnyView> {
     let notice = view! {
         <p class="notice" data-elsewhere>
             <strong>"This server is not collecting. "</strong>
-            "The study file " {instead} ". To collect them here, remove its " <code>"delivery"</code>
-            " and restart the server."
+            "The study file " {instead} ". To collect them here, choose “A lightprior server” in "
+            "Design, save the study file, and restart the server with it."
         </p>
     };
     Some(notice.into_any())

@@ -45,10 +45,7 @@ pub fn Sessions(
     doomed: RwSignal<Option<Doomed>>,
 ) -> impl IntoView {
     let search = RwSignal::new(String::new());
-    let found = Memo::new(move |_| {
-        let search = search.read();
-        Vec::from_iter(sessions.read().iter().filter(|row| row.is_found_by(&search)).cloned())
-    });
+    let found = Memo::new(move |_| SessionProgress::search(&sessions.read(), &search.read()));
     let row = move |row: SessionProgress| {
         let state = if row.finished { "Finished" } else { "Started" };
         let heard = local_time(row.updated_at_s);
