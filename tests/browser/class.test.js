@@ -131,10 +131,15 @@ test("a class outlives a reload and a crash, and closes and opens again", async 
 
   await server.kill();
   await page.getByText("The server cannot be reached.").waitFor();
+  await page.fill("#codes", codes[3]);
+  await page.keyboard.press("Enter");
+  await page.getByText("Nothing was added. The server cannot be reached.").waitFor();
+  await inspect(page, "class-unreachable");
   await server.restart();
   for (const student of [3, 4, 5, 6]) await submit(server, code, student);
   await counted(page, 7);
-  await page.waitForSelector(".join .notice", { state: "detached" });
+  await page.getByText("The server is back, so try again.").waitFor();
+  await page.getByText("cannot be reached").waitFor({ state: "detached" });
   assert.match(await page.textContent(".board"), /7 results, 1 without a clear direction/);
   await inspectAtEachSize(page, "class-live");
   await page.getByLabel("Show the arrows").uncheck();
@@ -230,7 +235,7 @@ test("behind a proxy's sub-path, students get the proxy's address", async (t) =>
   assert(student.url().startsWith(`${inHall(proxy.url)}?class=`));
 });
 
-test("a static site pools codes, points out mistakes, and remembers", async (t) => {
+test("a static site pools codes, leaves the other lines, and remembers", async (t) => {
   const site = await serveSite();
   t.after(site.close);
   const page = await newPage(t, browser);
@@ -245,9 +250,13 @@ test("a static site pools codes, points out mistakes, and remembers", async (t) 
   await page.fill("#codes", chat.join("\n"));
   await page.click('[data-action="add-codes"]');
   await counted(page, 7);
-  assert.match(await page.textContent(".report"), /Added 6\. Already counted: 1\..*is wrong/);
-  assert.equal(await page.inputValue("#codes"), `10:47 Student 7: ${mistyped}`);
+  assert.match(
+    await page.textContent(".report"),
+    /Added 6\. Already counted: 1\. Left in the box: 1 line/,
+  );
   await inspectAtEachSize(page, "class-codes");
+  await page.reload();
+  assert.equal(await page.inputValue("#codes"), `10:47 Student 7: ${mistyped}`);
 
   const projector = await page.context().newPage();
   await projector.goto(page.url());

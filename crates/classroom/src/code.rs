@@ -52,9 +52,6 @@ pub enum CodeError {
     /// The check holds, but the version is not known.
     #[error("it is mistyped, or comes from a newer lightprior")]
     Version,
-    /// It is a code, but among other text it is likelier to be somebody's number.
-    #[error("it may be just a number; if it is a code, write it with its hyphen")]
-    Doubtful,
 }
 
 impl ResultCode {
@@ -114,6 +111,15 @@ fn checked(payload: u32) -> u64 {
     (u64::from(payload) << CHECK_BITS).next_multiple_of(CHECK_PRIME)
 }
 
+/// The usual form of a symbol that a Chinese or Japanese keyboard types at full width.
+pub(super) fn narrow(symbol: char) -> char {
+    match symbol {
+        '！'..='～' => char::from((u32::from(symbol) - u32::from('！')) as u8 + b'!'),
+        'ー' => '-',
+        _ => symbol,
+    }
+}
+
 fn symbol_value(symbol: char) -> Option<u64> {
     let meant = match symbol.to_ascii_uppercase() {
         'O' => '0',
@@ -137,9 +143,9 @@ impl fmt::Display for ResultCode {
 impl FromStr for ResultCode {
     type Err = CodeError;
 
-    /// Ignores case, spaces and punctuation, and reads O as 0, I and L as 1, and U as V.
+    /// Ignores case, width, spaces and punctuation, and reads O as 0, I and L as 1, and U as V.
     fn from_str(text: &str) -> Result<Self, CodeError> {
-        let symbols = text.chars().filter(|c| c.is_alphanumeric()).take(LENGTH + 1);
+        let symbols = text.chars().map(narrow).filter(|c| c.is_alphanumeric()).take(LENGTH + 1);
         let values: Option<Vec<u64>> = symbols.map(symbol_value).collect();
         let values = values.filter(|values| values.len() == LENGTH).ok_or(CodeError::Shape)?;
         let number = values.iter().fold(0, |number, value| number * 32 + value);

@@ -22,6 +22,6 @@ pub use code::{CodeError, ResultCode};
 pub use demonstration::{Demonstration, Smoothing};
 pub use live::{Class, GATHER_MS, Known, NEWS_WAIT_SECONDS, News, Reach};
 pub use pool::{Added, MAX_STUDENTS, Pool, PoolFull};
-pub use reading::{NearMiss, PastedCodes};
+pub use reading::PastedCodes;
 pub use standing::Standing;
 pub use summary::{ClassMean, Summary};

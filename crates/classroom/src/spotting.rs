@@ -1,171 +1,112 @@
-//! Finding what is written like a code in one line.
+//! Finding the valid codes in one line.
 //!
 //! One random string in a thousand passes a code's check, and a lecture's chat has thousands of
 //! times, names and numbers. So the check alone is never enough: the shape must be right too.
 
 use std::ops::Range;
 
-use crate::code::{CodeError, LENGTH, ResultCode};
+use crate::code::{LENGTH, ResultCode, narrow};
 
 const HALF: usize = LENGTH / 2;
 const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
 
-/// A code or a near miss, and its bytes in the line.
+/// A code, and its bytes in the line.
 pub(super) struct Spot {
     pub place: Range<usize>,
-    pub code: Result<ResultCode, CodeError>,
+    pub code: ResultCode,
 }
 
-/// Letters and digits, in groups that are joined by dashes.
-struct Word<'a> {
+/// A run of Latin letters and digits. Any other script ends it, since many put no space between words.
+struct Word {
     place: Range<usize>,
-    groups: Vec<&'a str>,
+    symbols: String,
 }
 
-/// The codes and near misses in `line`, in order.
+/// The codes in `line`, in order.
 pub(super) fn spots(line: &str) -> Vec<Spot> {
     let words = words(line);
     let (mut spots, mut next) = (Vec::new(), 0);
     while next < words.len() {
-        // Spelled out, in two halves, or in one word.
-        let found = [LENGTH, 2, 1].into_iter().find_map(|count| {
-            let run = words.get(next..next + count)?;
-            let place = run[0].place.start..run[count - 1].place.end;
-            let is_alone = words.len() == count;
-            let code = match run {
-                [word] => read_word(&word.groups, is_alone),
-                _ => {
-                    let is_dashed = line[place.clone()].contains(DASHES);
-                    read_spaced(&spaced_groups(line, run)?, is_alone, is_dashed)
-                }
-            };
-            Some((count, Spot { place, code: code? }))
+        // In one word, in two halves, or spelled out.
+        let found = [1, 2, LENGTH].into_iter().find_map(|count| {
+            Some((count, read(line, words.get(next..next + count)?, words.len() == count)?))
         });
         next += found.as_ref().map_or(1, |(count, _)| *count);
         spots.extend(found.map(|(_, spot)| spot));
     }
-    // Beside a code, or an attempt at one, a number is just a number.
-    if spots.iter().any(|spot| spot.code != Err(CodeError::Doubtful)) {
-        spots.retain(|spot| spot.code != Err(CodeError::Doubtful));
-    }
     spots
 }
 
-fn words(line: &str) -> Vec<Word<'_>> {
-    let mut words = Vec::new();
-    let mut start = 0;
-    for piece in line.split_inclusive(|c: char| !is_in_word(c)) {
-        let text = piece.trim_end_matches(|c| !is_in_word(c));
-        let groups = Vec::from_iter(text.split(DASHES).filter(|group| !group.is_empty()));
-        if !groups.is_empty() {
-            words.push(Word { place: start..start + text.len(), groups });
+/// Whether anything in `line` is at all like a code: `P192`, `SASB` or `512-0756`.
+pub(super) fn may_hold_a_typo(line: &str) -> bool {
+    let words = words(line);
+    let is_like_a_half = |Word { symbols, .. }: &Word| {
+        let is_mixed = symbols.contains(char::is_numeric) && symbols.contains(char::is_alphabetic);
+        is_mixed || symbols.len() >= HALF && symbols.chars().all(char::is_uppercase)
+    };
+    let is_like_both = |[first, second]: &[Word; 2]| {
+        let symbols = format!("{}{}", first.symbols, second.symbols);
+        let is_dashed = line[first.place.end..second.place.start].starts_with(DASHES);
+        is_dashed && symbols.len() >= LENGTH - 1 && symbols.contains(char::is_numeric)
+    };
+    words.iter().any(is_like_a_half) || words.array_windows().any(is_like_both)
+}
+
+fn words(line: &str) -> Vec<Word> {
+    let mut words = Vec::<Word>::new();
+    for (at, written) in line.char_indices() {
+        let (symbol, end) = (narrow(written), at + written.len_utf8());
+        if !symbol.is_ascii_alphanumeric() {
+            continue;
         }
-        start += piece.len();
+        match words.last_mut() {
+            Some(word) if word.place.end == at => {
+                word.symbols.push(symbol);
+                word.place.end = end;
+            }
+            _ => words.push(Word { place: at..end, symbols: symbol.into() }),
+        }
     }
     words
 }
 
-fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || DASHES.contains(&c)
-}
-
-/// The groups of `run`, if each word is one and nothing firmer than a space or a dot parts them.
-fn spaced_groups<'a>(line: &str, run: &[Word<'a>]) -> Option<Vec<&'a str>> {
-    let is_soft = |c: char| c != '\t' && (c.is_whitespace() || "._".contains(c) || is_in_word(c));
-    let mut gaps = run.windows(2).map(|pair| &line[pair[0].place.end..pair[1].place.start]);
-    let is_one =
-        run.iter().all(|word| word.groups.len() == 1) && gaps.all(|gap| gap.chars().all(is_soft));
-    is_one.then(|| run.iter().map(|word| word.groups[0]).collect())
-}
-
-/// `None` is for what is plainly no code.
-type Reading = Option<Result<ResultCode, CodeError>>;
-
-fn read_word(groups: &[&str], is_alone: bool) -> Reading {
-    let symbols = groups.concat();
-    let is_code_sized = (LENGTH - 2..=LENGTH + 2).contains(&size(&symbols));
-    match *groups {
-        [_] if is_numbering(&symbols) => read_numbering(&symbols, is_alone, false),
-        [_] => {
-            let is_half = size(&symbols) == HALF && is_capitals(&symbols);
-            let is_near = match starts_right(&symbols) {
-                true => is_code_sized || is_half,
-                false => size(&symbols) == LENGTH && alternations(&symbols) >= 3,
-            };
-            is_near.then(|| symbols.parse())
-        }
-        [first, second] if size(first) == HALF && size(second) == HALF => {
-            let is_near =
-                starts_right(first) || alternations(&symbols) > 0 || is_capitals(&symbols);
-            is_near.then(|| symbols.parse())
-        }
-        // A name may be joined on, before or after.
-        [a, b, c] if is_code_pair(a, b) || is_code_pair(b, c) => {
-            let code = read_word(&[a, b], false).filter(Result::is_ok);
-            code.or_else(|| read_word(&[b, c], false)).or(Some(Err(CodeError::Mistyped)))
-        }
-        [first, ..] => {
-            let is_near = match starts_right(first) {
-                true => {
-                    symbols.contains(char::is_alphabetic) && (is_code_sized || size(first) == HALF)
-                }
-                false => is_code_sized && (alternations(&symbols) >= 2 || is_capitals(&symbols)),
-            };
-            (is_near && size(first) >= HALF - 1).then_some(Err(CodeError::Shape))
-        }
-        [] => None,
+/// The code that `run` spells, if it is written as one.
+fn read(line: &str, run: &[Word], is_whole_line: bool) -> Option<Spot> {
+    if run.iter().any(|word| word.symbols.len() * run.len() != LENGTH) {
+        return None;
     }
-}
-
-fn read_spaced(groups: &[&str], is_alone: bool, is_dashed: bool) -> Reading {
-    let symbols = groups.concat();
-    let sized = |sizes: Range<usize>| groups.iter().all(|group| sizes.contains(&size(group)));
-    let is_even = sized(LENGTH / groups.len()..LENGTH / groups.len() + 1);
-    if !starts_right(&symbols) {
-        None
-    } else if is_numbering(&symbols) {
-        read_numbering(&symbols, is_alone, is_dashed).filter(|_| is_even)
-    } else if is_even {
-        Some(symbols.parse())
-    } else {
-        (groups.len() == 2 && sized(HALF - 1..HALF + 2) && alternations(&symbols) >= 2)
-            .then_some(Err(CodeError::Shape))
+    let gaps = run.windows(2).map(|pair| &line[pair[0].place.end..pair[1].place.start]);
+    let between = String::from_iter(gaps.flat_map(str::chars).map(narrow));
+    if !between.chars().all(may_part_a_code) {
+        return None;
     }
+    let symbols = String::from_iter(run.iter().map(|word| word.symbols.as_str()));
+    if is_numbering(&symbols) && !is_meant_as_code(&symbols, &between, is_whole_line) {
+        return None;
+    }
+    let place = run.first()?.place.start..run.last()?.place.end;
+    Some(Spot { place, code: symbols.parse().ok()? })
 }
 
-/// What could be a student number, perhaps with a name, counts only with the line to itself, and a
-/// dash or letters that are not written as a name is.
-fn read_numbering(symbols: &str, is_alone: bool, is_dashed: bool) -> Reading {
-    let code = symbols.parse().ok()?;
-    let is_name = symbols.contains(char::is_uppercase) && symbols.contains(char::is_lowercase);
-    let is_sure = is_alone && !is_name && (is_dashed || symbols.contains(char::is_alphabetic));
-    Some(if is_sure { Ok(code) } else { Err(CodeError::Doubtful) })
+/// A tab parts a spreadsheet's cells. Chats put unseen marks of direction into right-to-left text.
+fn may_part_a_code(c: char) -> bool {
+    let is_space = c.is_whitespace() && c != '\t';
+    is_space || DASHES.contains(&c) || matches!(c, '.' | '_' | '\u{200b}'..='\u{200f}')
 }
 
-/// Whether it is four digits or more, and after them only letters.
+/// Whether it could be a student number, perhaps with a name: four digits or more, then only letters.
 fn is_numbering(symbols: &str) -> bool {
     let letters = symbols.trim_start_matches(|c: char| c.is_ascii_digit());
     symbols.len() - letters.len() >= HALF && !letters.contains(char::is_numeric)
 }
 
-fn is_code_pair(first: &str, second: &str) -> bool {
-    starts_right(first) && size(first) == HALF && size(second) == HALF
-}
-
-fn starts_right(symbols: &str) -> bool {
-    symbols.starts_with(|c| ('4'..='9').contains(&c))
-}
-
-fn is_capitals(symbols: &str) -> bool {
-    symbols.contains(char::is_uppercase) && !symbols.contains(char::is_lowercase)
-}
-
-/// How often digits give way to letters, or letters to digits.
-fn alternations(symbols: &str) -> usize {
-    let kinds = symbols.chars().map(char::is_numeric);
-    kinds.clone().zip(kinds.skip(1)).filter(|(a, b)| a != b).count()
-}
-
-fn size(symbols: &str) -> usize {
-    symbols.chars().count()
+/// Whether what looks like a number is a code all the same. `4512-0756` is one anywhere, and
+/// `4512 ANNA` on a line of its own. `45120756` and `4512 Anna` never are.
+fn is_meant_as_code(symbols: &str, between: &str, is_whole_line: bool) -> bool {
+    let is_dashed = between.contains(DASHES);
+    if is_dashed && between.chars().count() == 1 {
+        return true;
+    }
+    let is_name = symbols.contains(char::is_uppercase) && symbols.contains(char::is_lowercase);
+    is_whole_line && !is_name && (is_dashed || symbols.contains(char::is_alphabetic))
 }

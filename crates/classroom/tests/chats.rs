@@ -1,46 +1,49 @@
 //! Codes as chats and spreadsheets hand them over.
 
-use classroom::{CodeError, PastedCodes, ResultCode};
+use classroom::{PastedCodes, ResultCode};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-fn read(text: &str) -> (Vec<String>, Vec<String>) {
-    let PastedCodes { codes, near_misses } = PastedCodes::of(text);
-    (
-        codes.into_iter().map(String::from).collect(),
-        near_misses.iter().map(|miss| miss.to_string()).collect(),
-    )
+/// The codes, and what stays in the box.
+fn read(text: &str) -> (Vec<String>, String) {
+    let PastedCodes { codes, rest } = PastedCodes::of(text);
+    (codes.into_iter().map(String::from).collect(), rest.join("\n"))
 }
 
 #[test]
-fn a_simulated_chat_gives_three_results_and_two_typos_with_their_senders() {
-    let (codes, misses) = read(include_str!("../../../tests/fixtures/chat.txt"));
+fn a_simulated_chat_gives_its_results_once_and_keeps_its_typos_under_their_senders() {
+    let (codes, rest) = read(include_str!("../../../tests/fixtures/chat.txt"));
     assert_eq!(codes, ["4CES-XZ9X", "51K2-CN5K", "6Q14-4FJD"]);
-    let expected = [
-        "10:01:02 From Student 2 to Everyone: 8B7Q-FMA6",
-        "10:01:40 From Student 3 to Everyone: SPPT-Y9WW",
-    ];
-    assert_eq!(misses, expected);
-    assert_eq!(read(&misses.join("\n")).1, expected, "a second try keeps the senders");
+    assert!(rest.contains("From Student 2 to Everyone:\n\t8B7Q-FMA6 thanks!"), "{rest}");
+    assert!(rest.contains("From Student 3 to Everyone:\n\tSPPT-Y9WW"), "{rest}");
+    assert_eq!(read(&rest), (vec![], rest));
 }
 
 #[test]
-fn each_layout_names_the_sender_of_a_typo() {
-    for (chat, sender) in [
-        ("Bo Li\n10:01 AM\n4CES-XZ9X\nAnne-Mari\n10:02 AM\nhello\nmy code: 6Q14-4FJX", "Anne-Mari"),
-        ("[10:01] Bo Li\n4CES-XZ9X\n[10:02] Anna\nmine is 6Q14-4FJX", "[10:02] Anna"),
-        ("Bo Li\n4CES-XZ9X\nAnna\n6Q14-4FJX", "Anna"),
-        ("10:01 - Bo: done\n10:02 - Anna: 4CES-XZ9X or 6Q14-4FJX", "10:02 - Anna"),
-        ("Codes\nBo 4CES-XZ9X\nAnna 6Q14-4FJX", "Anna"),
-        ("4CES-XZ9X,Bo\r\n6Q14-4FJX,Anna", "Anna"),
+fn every_line_without_a_valid_code_stays_as_it_was() {
+    let others = "Bo: 4e29 a5mn\nCy: SASB P192\nDi: 6xzz kza\nEd: GXZZKZ8A\noffice 4pm-5pm\n???";
+    let chat = format!("Al: 4CES-XZ9X\r\n\r\n{others}\nFay: 6q14 4fjd");
+    assert_eq!(read(&chat), (vec!["4CES-XZ9X".into(), "6Q14-4FJD".into()], others.into()));
+}
+
+#[test]
+fn a_code_is_found_in_any_script_and_width() {
+    for line in [
+        "我的代码是4CES-XZ9X谢谢",
+        "４ＣＥＳ－ＸＺ９Ｘ",
+        "コード：４ｃｅｓーｘｚ９ｘです",
+        "４ＣＥＳ\u{3000}ＸＺ９Ｘ",
+        "הקוד:\u{200e}4CES\u{200e}-XZ9X",
+        "Anne-4CES-XZ9X",
+        "Bo: 4ces xz9x",
     ] {
-        assert_eq!(read(chat), (vec!["4CES-XZ9X".into()], vec![format!("{sender}: 6Q14-4FJX")]));
+        assert_eq!(read(line), (vec!["4CES-XZ9X".into()], String::new()), "{line}");
     }
 }
 
 #[test]
-fn every_slip_of_one_key_is_shown_whole_even_beside_a_good_code() {
+fn every_slip_of_one_key_stays_even_beside_a_good_code() {
     let mut rng = ChaCha8Rng::seed_from_u64(4);
     for _ in 0..100 {
         let code = ResultCode::new(rng.random_range(-60.0..60.0), 12.0, true, rng.random());
@@ -54,7 +57,7 @@ fn every_slip_of_one_key_is_shown_whole_even_beside_a_good_code() {
                 format!("{before}{rest}"),
                 format!("{before}X{after}"),
             ] {
-                let expected = (vec!["4CES-XZ9X".into()], vec![format!("Anna: {typo}")]);
+                let expected = (vec!["4CES-XZ9X".into()], format!("Anna: ✓ {typo} thanks"));
                 assert_eq!(read(&format!("Anna: 4CES-XZ9X {typo} thanks")), expected);
             }
         }
@@ -72,14 +75,12 @@ fn times_names_and_student_numbers_are_never_results() {
         let text = format!(
             "02/01/2027, 10:{minute} - {name}: hi\n{number}\n{name}\t{number}\n{short} {name}"
         );
-        let PastedCodes { codes, near_misses } = PastedCodes::of(&text);
-        assert_eq!(codes, [], "{text}");
-        assert!(near_misses.iter().all(|miss| miss.error == CodeError::Doubtful), "{text}");
+        assert_eq!(read(&text), (vec![], text));
     }
 }
 
 #[test]
 fn a_code_of_digits_alone_needs_its_hyphen() {
-    assert_eq!(read("45120756"), (vec![], vec!["45120756".into()]));
-    assert_eq!(read("4512-0756"), (vec!["4512-0756".into()], vec![]));
+    assert_eq!(read("45120756"), (vec![], "45120756".into()));
+    assert_eq!(read("4512-0756"), (vec!["4512-0756".into()], String::new()));
 }

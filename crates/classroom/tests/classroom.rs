@@ -113,16 +113,13 @@ fn case_spacing_and_look_alikes_are_forgiven() {
             if typed.replace('\u{a0}', "").parse::<u32>().is_ok() {
                 continue;
             }
-            assert_eq!(
-                PastedCodes::of(&typed),
-                PastedCodes { codes: vec![code], near_misses: vec![] }
-            );
+            assert_eq!(PastedCodes::of(&typed), PastedCodes { codes: vec![code], rest: vec![] });
         }
     }
 }
 
 #[test]
-fn codes_are_found_in_a_chat_and_damaged_ones_are_reported() {
+fn codes_are_found_in_a_chat_and_the_rest_is_left() {
     let codes: Vec<_> = random_codes(5).collect();
     let [a, b, c, d, e] = codes[..] else { unreachable!() };
     let short = &a.to_string()[..8];
@@ -132,7 +129,7 @@ fn codes_are_found_in_a_chat_and_damaged_ones_are_reported() {
     );
     let reading = PastedCodes::of(&chat);
     assert_eq!(reading.codes, codes);
-    assert_eq!(Vec::from_iter(reading.near_misses.iter().map(|miss| &miss.text)), [short]);
+    assert_eq!(reading.rest, [format!("{short}, ✓"), "thank you".into()]);
 }
 
 #[test]
@@ -150,7 +147,7 @@ fn damaged_text_never_breaks_the_reader() {
         }
     }
     for flood in ["4 ".repeat(500_000), "4".repeat(1_000_000)] {
-        assert_eq!(PastedCodes::of(&flood), PastedCodes::default());
+        assert_eq!(PastedCodes::of(&flood).codes, []);
     }
 }
 

@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 use plot::{ArrowPlot, Figure, Sketch};
 use web::dom;
 use web::figure::Plot;
-use web::widgets::{Binding, alert, checkbox};
+use web::widgets::{Binding, checkbox};
 
 use crate::room::Room;
 
@@ -87,6 +87,5 @@ pub fn Controls(room: Room, #[prop(into)] file_stem: String, children: Children)
             {checkbox("shown", "Show the arrows".into(), shown)}
             <a href="learn.html">"Show why"</a>
         </div>
-        {move || room.problem.get().map(alert)}
     }
 }

@@ -4,8 +4,8 @@ use classroom::Class;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web::dom;
-use web::server::{Client, local_time};
-use web::widgets::{alert, headed, strings};
+use web::server::{Client, RequestError, local_time, until_reachable};
+use web::widgets::{Report, headed, strings};
 
 #[component]
 pub fn Introduction() -> impl IntoView {
@@ -25,12 +25,16 @@ pub fn Introduction() -> impl IntoView {
 #[component]
 pub fn Classes(client: Client) -> impl IntoView {
     let classes = RwSignal::new(Vec::<Class>::new());
-    let problem = RwSignal::new(None);
+    let report = Report::default();
     let lister = client.clone();
     spawn_local(async move {
-        match lister.get("classes").await {
-            Ok(list) => classes.set(list),
-            Err(error) => problem.set(Some(error.to_string())),
+        while let Err(error) = lister.get("classes").await.map(|list| classes.set(list)) {
+            report.failed(error.to_string());
+            if error != RequestError::Unreachable {
+                return;
+            }
+            until_reachable().await;
+            report.clear();
         }
     });
     let open = Action::new_local(move |()| {
@@ -38,7 +42,7 @@ pub fn Classes(client: Client) -> impl IntoView {
         async move {
             match client.send("POST", "classes", &()).await {
                 Ok(class) => drop(dom::window().location().set_href(&link(&class))),
-                Err(error) => problem.set(Some(error.to_string())),
+                Err(error) => report.request_failed("No class was opened.", &error),
             }
         }
     });
@@ -52,7 +56,6 @@ pub fn Classes(client: Client) -> impl IntoView {
                 "Open a class"
             </button>
         </div>
-        {move || problem.get().map(alert)}
         <Show when=move || !classes.read().is_empty()>
             <h2>"Earlier classes"</h2>
             {headed(

@@ -1,22 +1,26 @@
 //! Typing and pasting codes, and the list of results.
 
-use classroom::{Added, NearMiss, PastedCodes, ResultCode};
-use fit::numbers::direction_in_words;
+use classroom::{Added, PastedCodes, ResultCode};
+use fit::numbers::{count, direction_in_words};
 use leptos::ev::{KeyboardEvent, SubmitEvent};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use web::dom;
 use web::widgets::Pager;
 
 use crate::room::Room;
 
-/// The near misses or results that are listed at once.
+/// The results that are listed at once.
 const PAGE: usize = 100;
 
 #[component]
 pub fn Entry(room: Room) -> impl IntoView {
-    let (typed, said) = (RwSignal::new(String::new()), RwSignal::new(String::new()));
-    let misses = RwSignal::new(Vec::<NearMiss>::new());
-    let adding = Action::new_local(move |()| add(room, typed, said, misses));
+    // A chat has names in it, so it is kept for this tab alone.
+    let key = format!("lightprior.typed.{}", room.name());
+    let typed = RwSignal::new(dom::tab_stored(&key).unwrap_or_default());
+    Effect::new(move || _ = dom::tab_store(&key, &typed.read()));
+    let said = RwSignal::new(String::new());
+    let adding = Action::new_local(move |()| add(room, typed, said));
     let enter = move || {
         if !adding.pending().get() {
             adding.dispatch(());
@@ -27,41 +31,26 @@ pub fn Entry(room: Room) -> impl IntoView {
         enter();
     };
     let key = move |event: KeyboardEvent| {
-        if event.key() == "Enter" && !event.shift_key() {
+        if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
             event.prevent_default();
             enter();
         }
-    };
-    let pager = Pager::new(PAGE, move || misses.read().len());
-    let miss = |NearMiss { text, sender, error }: &NearMiss| {
-        let sender = (!sender.is_empty()).then(|| format!(" ({sender})"));
-        view! { <li>"Check "<code>{text.clone()}</code>{sender}{format!(": {error}.")}</li> }
     };
     view! {
         <form class="entry" on:submit=submit>
             <label for="codes">"Type a student’s code, or paste a whole chat"</label>
             <textarea
-                id="codes" rows="1" spellcheck="false" autocapitalize="characters"
-                bind:value=typed on:keydown=key
+                id="codes" rows=move || typed.read().lines().count().clamp(1, 6) spellcheck="false" autocapitalize="characters"
+                bind:value=typed on:keydown=key on:input=move |_| said.set(String::new())
             />
             <button class="primary" data-action="add-codes">"Add"</button>
-            <div class="report" role="status">
-                <p>{said}</p>
-                <ul>{move || pager.of(misses.read().iter()).map(miss).collect_view()}</ul>
-                {pager.view()}
-            </div>
+            <p class="report" role="status">{said}</p>
         </form>
     }
 }
 
-/// Moves the codes that were typed to the pool, and leaves the near misses to be mended. If that
-/// fails, all of the text stays.
-async fn add(
-    room: Room,
-    typed: RwSignal<String>,
-    said: RwSignal<String>,
-    misses: RwSignal<Vec<NearMiss>>,
-) {
+/// Moves the valid codes to the pool, and leaves every other line. If that fails, all of it stays.
+async fn add(room: Room, typed: RwSignal<String>, said: RwSignal<String>) {
     let text = typed.get_untracked();
     if text.len() > PastedCodes::MAX_BYTES {
         return said.set(format!(
@@ -69,17 +58,23 @@ async fn add(
             PastedCodes::MAX_BYTES
         ));
     }
-    let PastedCodes { codes, near_misses } = PastedCodes::of(&text);
-    let rest = Vec::from_iter(near_misses.iter().map(NearMiss::to_string)).join("\n");
-    misses.set(near_misses);
-    if codes.is_empty() && rest.is_empty() {
-        return said.set("There is no code in that. A code looks like 6Q14-4FJD.".into());
+    let PastedCodes { codes, rest } = PastedCodes::of(&text);
+    if codes.is_empty() {
+        return said.set("There is no valid code in that. A code looks like 6Q14-4FJD.".into());
     }
-    said.set(match room.add(codes).await {
-        Some(Added { new, repeats: 0 }) => format!("Added {new}."),
-        Some(Added { new, repeats }) => format!("Added {new}. Already counted: {repeats}."),
-        None => return said.set(String::new()),
-    });
+    let Some(Added { new, repeats }) = room.add(codes).await else {
+        return said.set(String::new());
+    };
+    let mut report = format!("Added {new}.");
+    if repeats > 0 {
+        report += &format!(" Already counted: {repeats}.");
+    }
+    if !rest.is_empty() {
+        let lines = count(rest.len() as u64, "line");
+        report += &format!(" Left in the box: {lines} to check for a mistyped code.");
+    }
+    said.set(report);
+    let rest = rest.join("\n");
     // The teacher may have begun the next code while the server was answering.
     typed.update(|typed| {
         if let Some(more) = typed.strip_prefix(&text) {

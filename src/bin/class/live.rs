@@ -4,7 +4,7 @@ use classroom::{GATHER_MS, Known, News, Reach};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web::server::{Client, RequestError};
-use web::widgets::alert;
+use web::widgets::warn_while;
 use web::{class_api, dom};
 
 use crate::board::{Board, Controls};
@@ -48,7 +48,8 @@ fn hall(Feed { room, known, reach, problem }: Feed, class: String) -> AnyView {
     let closed = move || open.get() == Some(false);
     let toggle = move |_| {
         let wanted = closed();
-        let failure = if wanted { "The class is still closed" } else { "The class is still open" };
+        let failure =
+            if wanted { "The class is still closed." } else { "The class is still open." };
         spawn_local(async move { _ = room.ask::<bool>("PUT", "open", &wanted, failure).await });
     };
     let heading = move || match open.get() {
@@ -61,12 +62,11 @@ fn hall(Feed { room, known, reach, problem }: Feed, class: String) -> AnyView {
         (true, reach) => Some(way_in(&class, reach.for_students(&own_folder()))),
         (false, _) => Some(view! { <p>"It takes no more results from phones."</p> }.into_any()),
     };
-    let problem = Memo::new(move |_| problem.read().as_ref().map(ToString::to_string));
+    warn_while(move || problem.read().as_ref().map(ToString::to_string));
     view! {
         <div class="hall">
             <section class="join">
                 <h1>{heading}</h1>
-                {move || problem.get().map(alert)}
                 {way_in}
                 <Controls room file_stem>
                     <button

@@ -4,6 +4,7 @@ use classroom::{Added, Pool, ResultCode};
 use leptos::prelude::*;
 use web::dom;
 use web::server::Client;
+use web::widgets::Report;
 
 const CODES_KEY: &str = "lightprior.codes";
 const SHOWN_KEY: &str = "lightprior.arrows";
@@ -17,7 +18,7 @@ pub struct Room {
     /// The teacher's choice, until the keeper confirms it. Hiding must work while offline too.
     wanted_shown: RwSignal<Option<bool>>,
     /// Why the teacher's last action failed.
-    pub problem: RwSignal<Option<String>>,
+    pub report: Report,
     /// The server, and the class's place in its API.
     server: StoredValue<Option<(Client, String)>>,
 }
@@ -42,8 +43,8 @@ impl Room {
     }
 
     fn new(server: Option<(Client, String)>) -> Self {
-        let (pool, kept_shown, wanted_shown, problem) = Default::default();
-        Self { pool, kept_shown, wanted_shown, problem, server: StoredValue::new(server) }
+        let (pool, kept_shown, wanted_shown, report) = Default::default();
+        Self { pool, kept_shown, wanted_shown, report, server: StoredValue::new(server) }
     }
 
     pub fn is_shown(self) -> bool {
@@ -59,7 +60,7 @@ impl Room {
     pub async fn show(self, shown: bool) {
         self.wanted_shown.set((shown != self.kept_shown.get_untracked()).then_some(shown));
         if self.is_live() {
-            self.ask::<bool>("PUT", "shown", &shown, "Other windows have not been told").await;
+            self.ask::<bool>("PUT", "shown", &shown, "Other windows have not been told.").await;
         } else {
             dom::store(SHOWN_KEY, &shown.to_string());
             self.confirm_shown(shown);
@@ -69,17 +70,17 @@ impl Room {
     /// Adds all of `codes` that are new, or none.
     pub async fn add(self, codes: Vec<ResultCode>) -> Option<Added> {
         if self.is_live() {
-            return self.ask("POST", "codes", &codes, "Nothing was added").await;
+            return self.ask("POST", "codes", &codes, "Nothing was added.").await;
         }
         let added = self.change(|pool| pool.add(&codes));
-        added.map_err(|full| self.problem.set(Some(format!("Nothing was added: {full}.")))).ok()
+        added.map_err(|full| self.report.failed(format!("Nothing was added: {full}."))).ok()
     }
 
     /// Takes a result out, and says whether it has.
     pub async fn remove(self, code: ResultCode) -> bool {
         if self.is_live() {
             let path = format!("codes/{code}");
-            return self.ask::<()>("DELETE", &path, &(), "Nothing was removed").await.is_some();
+            return self.ask::<()>("DELETE", &path, &(), "Nothing was removed.").await.is_some();
         }
         self.change(|pool| pool.0.retain(|&other| other != code));
         true
@@ -88,8 +89,10 @@ impl Room {
     /// Changes the pool that this browser keeps.
     pub fn change<T>(self, edit: impl FnOnce(&mut Pool) -> T) -> T {
         let outcome = edit(&mut self.pool.write());
-        let kept = dom::store(CODES_KEY, &self.pool.read_untracked().to_lines());
-        self.problem.set((!kept).then(|| NOT_KEPT.into()));
+        match dom::store(CODES_KEY, &self.pool.read_untracked().to_lines()) {
+            true => self.report.clear(),
+            false => self.report.failed(NOT_KEPT),
+        }
         outcome
     }
 
@@ -99,12 +102,20 @@ impl Room {
         method: &str,
         what: &str,
         body: &impl serde::Serialize,
-        failure: &str,
+        failure: &'static str,
     ) -> Option<T> {
         let (client, path) = self.server.get_value()?;
         let reply = client.send(method, &format!("{path}/{what}"), body).await;
-        self.problem.set(reply.as_ref().err().map(|error| format!("{failure}. {error}")));
+        match &reply {
+            Ok(_) => self.report.clear(),
+            Err(error) => self.report.request_failed(failure, error),
+        }
         reply.ok()
+    }
+
+    /// What tells this class from the others that a teacher may have.
+    pub fn name(self) -> String {
+        self.server.read_value().as_ref().map_or("codes".into(), |(_, path)| path.clone())
     }
 
     pub fn is_live(self) -> bool {
