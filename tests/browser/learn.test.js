@@ -118,6 +118,9 @@ test("the estimate closes in on a simulated observer", async (t) => {
     Number((await stat(page.locator("#sure"), "Known to within").textContent()).slice(1, -1));
   await reads(lesson, "Answers", "18");
   const first = await margin();
+  await press(page.locator("#sure"), "Run");
+  await press(lesson, "Pause");
+  assert.equal(await page.getByRole("button", { name: "Pause" }).count(), 0);
   await press(lesson, "Run");
   await reads(lesson, "Answers", "1152");
   const last = await margin();

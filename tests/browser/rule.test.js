@@ -66,6 +66,7 @@ test("the margin follows the tolerances, for lines and for geons", async (t) => 
 
   await press(lesson, "A solid (geon)");
   await reads(lesson, "The rule says", "horn");
+  assert.doesNotMatch(await accidents.textContent(), /stick|line|corner/);
   await drag(lesson, "Bend", [0, 0.6]);
   await reads(lesson, "The rule says", "cone");
   await drag(lesson, "Taper", [0.25, -0.72]);
@@ -164,7 +165,7 @@ test("one's own space is evaluated, or refused with the cause", async (t) => {
 test("no word comes before the step that introduces it", async (t) => {
   const { page } = await open(t, "choose");
   const words = ["ε", "prior", "likelihood", "posterior", "the theorem", "entropy", "cell"];
-  await assertIntroduced(page, ["interpretation", "support", ...words]);
+  await assertIntroduced(page, ["interpretation", "geon", "support", ...words]);
 });
 
 test("a typed space outlives a reload, an example and a file, and its names never overlap", async (t) => {

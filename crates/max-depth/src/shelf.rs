@@ -80,6 +80,23 @@ impl Shelf {
         self.shown = draft.name;
     }
 
+    /// Gives the draft on show this text. Typing in an example starts a new draft, and so does a
+    /// text that is too long to keep, since it would take the kept one with it.
+    pub fn write(&mut self, json: String, image: &str) {
+        let typed = Draft { name: "My space".into(), json, image: image.into() };
+        match self.current_mut() {
+            _ if !typed.is_editable() => self.add(Draft { name: "Long space".into(), ..typed }),
+            Some(draft) => draft.json = typed.json,
+            None => self.add(typed),
+        }
+    }
+
+    /// Takes over the drafts that another tab has stored, and keeps those too long to be stored.
+    pub fn follow(&mut self, stored: Self) {
+        let own = std::mem::replace(&mut self.drafts, stored.drafts);
+        self.drafts.extend(own.into_iter().filter(|draft| !draft.is_editable()));
+    }
+
     /// Removes the draft on show.
     pub fn remove(&mut self) {
         self.drafts.retain(|draft| draft.name != self.shown);

@@ -34,3 +34,15 @@ fn every_starter_is_a_space_with_its_image() {
         assert!(SpaceFile::read(json.as_bytes()).unwrap().space.image(&image).is_ok(), "{name}");
     }
 }
+
+#[test]
+fn a_long_paste_leaves_the_space_that_it_was_pasted_into() {
+    let mut shelf = Shelf::default();
+    for json in ["{", "{}", &" ".repeat(300_000)] {
+        shelf.write(json.into(), "a");
+    }
+    let stored = Shelf::restore(&shelf.to_json()).unwrap();
+    assert_eq!(stored.drafts, [draft("My space", "{}")]);
+    shelf.follow(stored);
+    assert_eq!(shelf.current().unwrap().json.len(), 300_000);
+}

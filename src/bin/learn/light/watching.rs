@@ -44,11 +44,12 @@ pub fn lessons(fitter: Fitter) -> [Lesson; 2] {
         trials.set(FIRST_TRIALS);
         *turn.write() += 1;
     };
+    let player = Player::new(trials);
     let controls = move |reading: AnyView| {
         let answers = stat("Answers", move || fitted.text(|fit| fit.trials.to_string()));
         let another = button("another-person", "Another person", another);
         vec![
-            view! { <div class="choices">{play_button(trials)} {another}</div> }.into_any(),
+            view! { <div class="choices">{player.button()} {another}</div> }.into_any(),
             view! { <div class="stats">{answers} {reading}</div> }.into_any(),
             fitted.notice(),
         ]
@@ -98,30 +99,47 @@ fn trial(latest: Signal<(Angle, Shape)>) -> AnyView {
     .into_any()
 }
 
-/// Adds trials, ever faster, up to a full run.
-fn play_button(trials: RwSignal<u32>) -> AnyView {
-    let playing = RwSignal::new(false);
-    let finished = move || trials.get() == FULL_RUN;
-    let tick = move || {
-        trials.update(|trials| *trials = (*trials + 1 + *trials / 16).min(FULL_RUN));
-        if finished() {
-            playing.set(false);
+/// Adds trials, ever faster, up to a full run. Both lessons show the one run, so they share it.
+#[derive(Clone, Copy)]
+struct Player {
+    trials: RwSignal<u32>,
+    playing: RwSignal<bool>,
+}
+
+impl Player {
+    fn new(trials: RwSignal<u32>) -> Self {
+        let player = Self { trials, playing: RwSignal::new(false) };
+        Effect::new(move || {
+            if player.playing.get() {
+                let timer = set_interval_with_handle(move || player.tick(), TICK);
+                let timer = timer.expect("a page has timers");
+                on_cleanup(move || timer.clear());
+            }
+        });
+        player
+    }
+
+    fn is_finished(self) -> bool {
+        self.trials.get() == FULL_RUN
+    }
+
+    fn tick(self) {
+        self.trials.update(|trials| *trials = (*trials + 1 + *trials / 16).min(FULL_RUN));
+        if self.is_finished() {
+            self.playing.set(false);
         }
-    };
-    Effect::new(move || {
-        if playing.get() {
-            let timer = set_interval_with_handle(tick, TICK).expect("a page has timers");
-            on_cleanup(move || timer.clear());
-        }
-    });
-    let toggle = move |_| {
-        if finished() {
-            trials.set(FIRST_TRIALS);
-        }
-        playing.set(!playing.get());
-    };
-    let label = move || if playing.get() { "Pause" } else { "Run" };
-    view! { <button class="primary" on:click=toggle>{label}</button> }.into_any()
+    }
+
+    fn button(self) -> AnyView {
+        let toggle = move |_| {
+            if self.is_finished() {
+                self.trials.set(FIRST_TRIALS);
+            }
+            self.playing.set(!self.playing.get());
+        };
+        let label = move || if self.playing.get() { "Pause" } else { "Run" };
+        view! { <button class="primary" on:click=toggle>{label}</button> }.into_any()
+    }
 }
 
 /// The error in each fit's direction, with its interval.

@@ -7,20 +7,35 @@ use super::picture::picture;
 use super::scene::{Kind, Scene};
 use crate::widgets::{Lesson, stat};
 
-pub fn lesson(scene: Scene) -> Lesson {
+const OF_SEGMENTS: &[&str] = &[
+    "Drop two sticks on the floor. Now and then they land parallel, or near enough. Call the \
+     chance of such an accident *ε* (epsilon). At 0.10, it is 1 time in 10.",
+    "Landing on one straight line takes two accidents at once: 1 time in 100. Each step down the \
+     diagram takes one more, and the number of steps is the *depth*.",
+    "So the deeper the rule’s choice, the harder it is to call it luck. Make a corner, then change \
+     how close counts as “near enough”.",
+];
+
+const OF_GEON: &[&str] = &[
+    "Bend and taper a solid at random. Now and then it comes out straight, or near enough. Call \
+     the chance of such an accident *ε* (epsilon). At 0.10, it is 1 time in 10.",
+    "Coming out straight and with no taper takes two accidents at once: 1 time in 100. Each step \
+     down the diagram takes one more, and the number of steps is the *depth*.",
+    "So the deeper the rule’s choice, the harder it is to call it luck. Make a cylinder, then \
+     change how close counts as “near enough”.",
+];
+
+/// The lesson, in the words that suit the `kind` of scene on show.
+pub fn lesson(scene: Scene, kind: Kind) -> Lesson {
     Lesson {
         id: "accidents",
         title: "Could it be an accident?",
-        text: &[
-            "Drop two sticks on the floor. Now and then they land parallel, or near enough. Call \
-             the chance of such an accident *ε* (epsilon). At 0.10, it is 1 time in 10.",
-            "Landing on one straight line takes two accidents at once: 1 time in 100. Each step \
-             down the diagram takes one more, and the number of steps is the *depth*.",
-            "So the deeper the rule’s choice, the harder it is to call it luck. Make a corner, \
-             then change how close counts as “near enough”.",
-        ],
+        text: match kind {
+            Kind::Segments => OF_SEGMENTS,
+            Kind::Geon => OF_GEON,
+        },
         pictures: vec![picture(scene), outcome(scene)],
-        controls: vec![(move || tolerances(scene, scene.kind.get())).into_any()],
+        controls: vec![tolerances(scene, kind)],
     }
 }
 

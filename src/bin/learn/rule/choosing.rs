@@ -23,10 +23,12 @@ pub fn lesson(scene: Scene) -> Lesson {
         text: &[
             "Drag the rings to change the image, or press a name in the diagram. Close enough \
              counts: the shaded zones show how close.",
-            "Each name is an *interpretation*: one account of what is out there. At the top, \
-             “generic” means any two lines. Each step down is a special case of the one above.",
+            "Each name is an *interpretation*: one account of what is out there. The top one fits \
+             anything: “generic” means any two lines. Each step down is a special case of the one above.",
             "Every interpretation that could make your image lights up. The *maximum-depth rule* \
              says: believe the lowest of them.",
+            "It works for solids too. A *geon* is a simple solid, such as a brick or a cone. One \
+             theory says that we recognise objects as a few of these put together.",
         ],
         pictures: vec![
             view! { {picture(scene)} {kinds} }.into_any(),

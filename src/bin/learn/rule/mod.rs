@@ -20,19 +20,16 @@ use crate::widgets::{divider, gate};
 
 pub fn page() -> AnyView {
     let scene = scene::Scene::new();
-    let lessons = [
-        choosing::lesson(scene),
-        accidents::lesson(scene),
-        verdicts::lesson(scene),
-        world::lesson(),
-    ];
     view! {
         <main class="teaching">
             <header>
                 <h1>"The simplest interpretation"</h1>
                 <p>"Why “it’s no coincidence” is such a good guess, and when it is not."</p>
             </header>
-            {lessons.map(|lesson| lesson.view())}
+            {choosing::lesson(scene).view()}
+            {move || accidents::lesson(scene, scene.kind.get()).view()}
+            {verdicts::lesson(scene).view()}
+            {world::lesson().view()}
             {gate(|| bridge::lesson().view())}
             {divider(
                 "Going further",

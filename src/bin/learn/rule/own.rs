@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use max_depth::{Draft, Error, Shelf, SpaceFile};
 use web::dom;
-use web::widgets::{alert, button, bytes_of, opener};
+use web::widgets::{Report, button, bytes_of, opener};
 use web_sys::File;
 
 use super::report::{outcome, refusal, working};
@@ -23,12 +23,12 @@ struct Editor {
     /// The text on show, whether it is a draft's or an example's.
     json: Memo<String>,
     file: Memo<Result<SpaceFile, Error>>,
-    problem: RwSignal<Option<String>>,
+    report: Report,
 }
 
 pub fn lesson() -> Lesson {
     let editor = Editor::new();
-    let Editor { shelf, image, json, file, problem, .. } = editor;
+    let Editor { shelf, image, json, file, .. } = editor;
     let is_own = move || shelf.read().current().is_some();
     let too_long = move || shelf.read().current().is_some_and(|draft| !draft.is_editable());
     let controls = view! {
@@ -45,7 +45,6 @@ pub fn lesson() -> Lesson {
             {button("save-space", "Save", move || dom::download("space.json", "application/json", json.read().as_bytes()))}
             {move || is_own().then(|| button("delete-space", "Delete", move || editor.delete()))}
         </div>
-        {move || problem.get().map(alert)}
     };
     let evaluate = move |show: fn(&SpaceFile, usize) -> AnyView| {
         let file = file.read();
@@ -91,9 +90,8 @@ impl Editor {
         let json = Memo::new(move |_| on_show(&shelf.read(), &*starters.read_value()).json.clone());
         let file = Memo::new(move |_| SpaceFile::read(json.read().as_bytes()));
         // Otherwise the next keystroke here would undo what was typed in another tab.
-        dom::listen(&dom::window(), "storage", move |_| shelf.write().drafts = stored().drafts);
-        let (image, problem) = (RwSignal::new(image), RwSignal::new(None));
-        Self { shelf, starters, image, json, file, problem }
+        dom::listen(&dom::window(), "storage", move |_| shelf.write().follow(stored()));
+        Self { shelf, starters, image: RwSignal::new(image), json, file, report: Report::default() }
     }
 
     /// Changes the shelf, shows an image that its space has, and stores both.
@@ -111,16 +109,14 @@ impl Editor {
             draft.image.clone_from(&image);
         }
         self.image.set(image);
-        let kept = dom::store(KEY, &self.shelf.read().to_json());
-        self.problem.set((!kept).then(|| NOT_KEPT.into()));
+        match dom::store(KEY, &self.shelf.read().to_json()) {
+            true => self.report.clear(),
+            false => self.report.failed(NOT_KEPT),
+        }
     }
 
-    /// Typing in an example starts a new draft.
     fn write(self, json: String) {
-        self.change(|shelf| match shelf.current_mut() {
-            Some(draft) => draft.json = json,
-            None => shelf.add(Draft { name: "My space".into(), json, image: self.image.get() }),
-        });
+        self.change(|shelf| shelf.write(json, &self.image.read()));
     }
 
     async fn open(self, file: File) {
@@ -130,7 +126,7 @@ impl Editor {
                 let image = self.image.get_untracked();
                 untrack(|| self.change(|shelf| shelf.add(Draft { name, json, image })));
             }
-            Err(reason) => self.problem.set(Some(format!("{name} was not opened: {reason}."))),
+            Err(reason) => self.report.failed(format!("{name} was not opened: {reason}.")),
         }
     }
 
