@@ -114,6 +114,7 @@ const features = {
   /** The builder's two archives, of a study with a picture of 60,000 pixels. */
   async archive(page, times) {
     await builderIn(page, site.url);
+    await page.getByRole("radio", { name: "A file that" }).check();
     const png = await page.evaluate(noise, Math.round(Math.sqrt(60_000 * times)));
     const file = { name: "own.png", mimeType: "image/png", buffer: Buffer.from(png, "base64") };
     await page.locator(field("picture")).first().setInputFiles(file);

@@ -32,8 +32,9 @@ async function openBuilder(t, device = desktop, url = site.url) {
  *
  * @param {import("node:test").TestContext} t
  */
-async function designTinyStudy(t) {
-  const page = await openBuilder(t);
+async function designTinyStudy(t, route = "A file that", url = site.url) {
+  const page = await openBuilder(t, desktop, url);
+  if (route) await page.getByRole("radio", { name: route }).check();
   const typed = {
     id: "Tiny pilot",
     angles: "4",
@@ -85,6 +86,7 @@ test("the form writes a study file with only what was changed", async (t) => {
     counterbalance_keys: true,
     conditions: ["seated", "standing"],
     questions: ["handedness"],
+    delivery: { to: "server" },
     direction: "rtl",
   });
 });
@@ -126,7 +128,7 @@ test("a study file opens whole, a bad one loses nothing, and opening can be undo
   const { blocks, sessions, ...expected } = JSON.parse(await readFile(fixture, "utf8"));
   assert.deepEqual(await savedStudy(page), expected);
 
-  await page.getByRole("button", { name: "previous draft" }).click();
+  await page.click(action("undo"));
   assert.equal((await savedStudy(page)).id, "Mine");
 });
 
@@ -209,12 +211,27 @@ test("the JATOS archive imports, runs the study and delivers its trials", async 
 });
 
 test("the study file runs on our server, from the link that the builder gives", async (t) => {
-  const page = await designTinyStudy(t);
-  await page.getByRole("radio", { name: "Your own lightprior server" }).check();
+  const page = await designTinyStudy(t, "");
+  await page.getByText("enter the server's address").waitFor();
+  assert.equal(await page.locator("#design-link").count(), 0, "it would deliver nothing here");
   const server = await startServer({ study: await savedStudy(page) });
   t.after(server.close);
   await page.fill(field("address"), server.url);
   const participant = await arrive(t, await page.inputValue("#session-link-1"));
+  await play(participant);
+  await participant.getByText("Your data have arrived").waitFor();
+  assert.equal((await server.exported()).flatMap(rows).length, 4);
+});
+
+test("in a lab that our server hosts, the link that needs no upload delivers to it", async (t) => {
+  const server = await startServer();
+  t.after(server.close);
+  const page = await designTinyStudy(t, "", server.url);
+  await page.getByRole("radio", { name: "Prolific" }).check();
+  for (const session of [1, 2]) await page.fill(field(`session${session}.prolific`), "SAME");
+  await page.getByText("Sessions 1 and 2 have the same completion code").waitFor();
+  await inspect(page, "builder-cautions");
+  const participant = await arrive(t, fromProlific(await page.inputValue("#session-link-1")));
   await play(participant);
   await participant.getByText("Your data have arrived").waitFor();
   assert.equal((await server.exported()).flatMap(rows).length, 4);
@@ -227,28 +244,41 @@ test("a file that does not load gives a message and no archive", async (t) => {
   });
   t.after(broken.close);
   const page = await openBuilder(t, desktop, broken.url);
+  await page.getByRole("radio", { name: "A file that" }).check();
   page.on("download", () => assert.fail("a partial archive was saved"));
   await page.click(action("download-zip"));
   await page.getByText("Could not make lightprior.zip: results.js did not load").waitFor();
 });
 
-test("a simulated participant plays the study to its result", async (t) => {
-  const page = await designTinyStudy(t);
-  await page.getByRole("radio", { name: "JATOS" }).check();
-  const [run] = await Promise.all([
-    page.context().waitForEvent("page"),
-    page.click(action("test-run")),
-  ]);
-  await run.waitForSelector("[data-verdict]");
-});
-
-test("trying a study oneself shows the real consent, and sends nothing", async (t) => {
-  const page = await designTinyStudy(t);
-  await page.getByRole("radio", { name: "DataPipe" }).check();
+test("a preview shows the real consent, runs to its result, and sends nothing", async (t) => {
+  const page = await designTinyStudy(t, "DataPipe");
+  await page.fill(field("sessions"), "1");
   await page.fill(field("delivery.experiment_id"), "abc");
-  const rehearsal = await arrive(t, await page.getAttribute(action("try-study"), "href"));
+  /** @type {string[]} */
+  const sent = [];
+  await page.context().route("**", (route) => {
+    const request = route.request();
+    const isOwnFile = request.method() === "GET" && request.url().startsWith(site.url);
+    if (isOwnFile) return route.continue();
+    sent.push(`${request.method()} ${request.url()}`);
+    return route.abort();
+  });
+  const preview = async (name) => {
+    const [tab] = await Promise.all([
+      page.context().waitForEvent("page"),
+      page.click(action(name)),
+    ]);
+    return tab;
+  };
+  const rehearsal = await preview("try-study");
   await rehearsal.getByText("through DataPipe").waitFor();
-  await rehearsal.getByText("Nothing is really stored or sent").waitFor();
+  await play(rehearsal);
+  await rehearsal.waitForSelector("[data-verdict]");
+  for (const route of ["A lightprior server", "JATOS"]) {
+    await page.getByRole("radio", { name: route }).check();
+    await (await preview("test-run")).waitForSelector("[data-verdict]");
+  }
+  assert.deepEqual(sent, []);
 });
 
 test("every part of the builder is accessible and fits the screen", async (t) => {

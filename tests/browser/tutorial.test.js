@@ -35,7 +35,6 @@ async function design(page, site) {
   const brief = page.getByRole("region", { name: "Part 2" });
   for (const [label, text] of Object.entries({ "Viewing time (ms)": "200", "Mask (ms)": "100" })) {
     await page.selectOption(field("parts[1].change"), { label });
-    await brief.getByRole("button", { name: "Change it" }).click();
     await brief.getByLabel(label, { exact: true }).fill(text);
   }
   await page.getByRole("radio", { name: "Counterbalanced" }).check();

@@ -1,19 +1,23 @@
 //! The builder's form as it was typed: text by key.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::recruitment::Platform;
 
 /// The version of a stored draft.
-pub(crate) const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 3;
+
+/// A field's text. Copies of a draft share it, since a picture's is megabytes long.
+pub(crate) type Text = Arc<String>;
 
 /// The study builder's form as it was typed, mistakes and all.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Draft {
     pub(crate) version: u32,
-    pub(crate) typed: BTreeMap<String, String>,
+    pub(crate) typed: BTreeMap<String, Text>,
 }
 
 /// A list in the form, each of whose items has the same fields.
@@ -33,7 +37,7 @@ impl List {
     }
 
     /// The index and the field that a draft's key names, if that is in this list.
-    fn locate(self, key: &str) -> Option<(usize, &str)> {
+    pub(crate) fn locate(self, key: &str) -> Option<(usize, &str)> {
         let (index, key) =
             key.strip_prefix(<&str>::from(self))?.strip_prefix('[')?.split_once("].")?;
         Some((index.parse().ok()?, key))
@@ -47,7 +51,12 @@ impl Draft {
 
     /// A field's text.
     pub fn get(&self, key: &str) -> &str {
-        self.typed.get(key).map_or("", String::as_str)
+        self.typed.get(key).map_or("", |text| text)
+    }
+
+    /// A field's text, if it has any, in a form that is cheap to copy and to compare.
+    pub fn shared(&self, key: &str) -> Option<Arc<String>> {
+        self.typed.get(key).cloned()
     }
 
     /// Changes a field's text.
@@ -55,8 +64,18 @@ impl Draft {
         if text.is_empty() {
             self.typed.remove(key);
         } else {
-            self.typed.insert(key.into(), text.into());
+            self.typed.insert(key.into(), Text::new(text.into()));
         }
+    }
+
+    /// Gives the field `key` the text that `other` has at `from`, without copying it.
+    pub(crate) fn share(&mut self, key: &str, other: &Self, from: &str) {
+        self.typed.extend(other.shared(from).map(|text| (key.into(), text)));
+    }
+
+    /// The bytes in all of its fields.
+    pub fn bytes(&self) -> usize {
+        self.typed.values().map(|text| text.len()).sum()
     }
 
     /// Whether a switch is on.
@@ -76,7 +95,7 @@ impl Draft {
 
     /// The fields of one item, as a form by themselves.
     pub fn item(&self, list: List, index: usize) -> Self {
-        let own = |(key, text): (&String, &String)| {
+        let own = |(key, text): (&String, &Text)| {
             let (_, key) = list.locate(key).filter(|&(at, _)| at == index)?;
             Some((key.into(), text.clone()))
         };

@@ -4,14 +4,16 @@ use experiment::{Feedback, Part, Question, Study};
 use serde_json::json;
 
 use crate::draft::{Draft, List, VERSION};
-use crate::field::Field;
 use crate::form;
 use crate::parts::trial_fields;
 use crate::recruitment::Platform;
 
 impl Default for Draft {
+    /// The paper's design, with its data collected by a lightprior server.
     fn default() -> Self {
-        Self::of(&Study::default())
+        let mut draft = Self::of(&Study::default());
+        draft.set("delivery.to", "server");
+        draft
     }
 }
 
@@ -22,7 +24,7 @@ impl Draft {
         let mut file = json!(**study);
         let is_standard = |question: &&Question| matches!(question, Question::Standard(_));
         file["questions"] = json!(study.questions.iter().filter(is_standard).collect::<Vec<_>>());
-        let others = form::OF_DESIGN.into_iter().chain(form::OF_SETTING).flatten();
+        let others = form::beside_trials().flatten();
         others.for_each(|field| field.fill(&mut draft, &file));
         for (file, part) in study.parts.iter().zip(study.design().parts()) {
             draft.push(List::Parts, Self::of_part(file, &Self::of_trials(part)));
@@ -32,40 +34,32 @@ impl Draft {
             form::OWN_QUESTION.iter().for_each(|field| field.fill(&mut item, &file));
             draft.push(List::OwnQuestions, item);
         }
-        study.text.0.iter().for_each(|(key, text)| draft.set(&form::text_key(key), text));
+        for (key, text) in &study.text.0 {
+            // An empty box stands for the usual text, so a text that is meant to be blank is a space.
+            draft.set(&form::text_key(key), if text.is_empty() { " " } else { text });
+        }
         draft.fill_in_recruitment(study);
         draft
     }
 
     /// A draft that was stored as JSON, if this version can read it.
     pub fn restore(json: &str) -> Option<Self> {
-        let mut draft: Self = serde_json::from_str(json).ok()?;
-        if draft.version == 1 {
+        serde_json::from_str::<Self>(json).ok()?.migrated()
+    }
+
+    /// This stored draft in the present version. Version 3 may keep long texts apart, so an older
+    /// release must not open it, but its fields are those of version 2.
+    pub(crate) fn migrated(mut self) -> Option<Self> {
+        if self.version == 1 {
             // It filled this in unasked, and a server then collected nothing.
-            if draft.get("delivery.to") == "download" {
-                draft.set("delivery.to", "");
+            if self.get("delivery.to") == "download" {
+                self.set("delivery.to", "");
             }
-            let mut newer = Self::default();
-            newer.typed.extend(draft.typed);
-            draft = newer;
+            let mut newer = Self::of(&Study::default());
+            newer.typed.extend(self.typed);
+            self = newer;
         }
-        (draft.version == VERSION).then_some(draft)
-    }
-
-    /// Takes the design of `other`, and keeps the name, keys, words, delivery and recruitment.
-    pub fn take_design_of(&mut self, other: &Self) {
-        design_fields().for_each(|field| self.set(field.key, other.get(field.key)));
-        for list in [List::Parts, List::OwnQuestions] {
-            self.edit(list, |own| *own = other.items(list));
-        }
-    }
-
-    /// Whether [taking](Self::take_design_of) the design of `other` would change nothing.
-    pub fn has_design_of(&self, other: &Self) -> bool {
-        design_fields().all(|field| self.get(field.key) == other.get(field.key))
-            && [List::Parts, List::OwnQuestions]
-                .iter()
-                .all(|&list| self.items(list) == other.items(list))
+        (2..=VERSION).contains(&self.version).then_some(Self { version: VERSION, ..self })
     }
 
     /// The fields about trials. Those that `part` has no use for hold something to start from.
@@ -93,8 +87,4 @@ impl Draft {
             }
         }
     }
-}
-
-fn design_fields() -> impl Iterator<Item = &'static Field> {
-    form::OF_DESIGN.into_iter().flatten().chain(trial_fields())
 }

@@ -10,21 +10,22 @@ use crate::recruitment::Platform;
 
 /// The groups about trials, any of whose settings a part may change.
 pub const OF_TRIALS: [&[Field]; 5] = [LENGTH, ADAPTIVE, FIGURE, SHADING, TIMELINE];
-/// The groups that a preset sets, beside [`OF_TRIALS`].
-pub(crate) const OF_DESIGN: [&[Field]; 6] =
-    [SOURCE, SESSIONS, PREPARATION, ASSIGNMENT, PROCEDURE, QUESTIONS];
+/// The groups that a preset replaces, beside [`OF_TRIALS`].
+pub(crate) const OF_DESIGN: [&[Field]; 3] = [SESSIONS, PREPARATION, ASSIGNMENT];
+/// The groups that a preset may add to.
+pub(crate) const OF_ADDITIONS: [&[Field]; 3] = [SOURCE, PROCEDURE, QUESTIONS];
 /// The groups that a preset leaves alone.
 pub(crate) const OF_SETTING: [&[Field]; 9] =
     [NAME, KEYS, CONSENT, DEBRIEF, LANGUAGE, PLACE, DELIVERY, RECRUITMENT, ADDRESS];
 
-/// Every group.
-pub(crate) fn groups() -> impl Iterator<Item = &'static [Field]> {
-    OF_DESIGN.into_iter().chain(OF_TRIALS).chain(OF_SETTING)
+/// Every group that is not about trials.
+pub(crate) fn beside_trials() -> impl Iterator<Item = &'static [Field]> {
+    OF_DESIGN.into_iter().chain(OF_ADDITIONS).chain(OF_SETTING)
 }
 
 /// Every field but those of a list's items.
 pub fn fields() -> impl Iterator<Item = &'static Field> {
-    groups().flatten()
+    beside_trials().chain(OF_TRIALS).flatten()
 }
 
 /// The study's name.
@@ -75,7 +76,7 @@ const FIGURES: Options =
 /// What a trial shows.
 pub const FIGURE: &[Field] = &[
     field("stimulus.figure", Picture(FIGURES), "Figure")
-        .hint("Your own PNG shows a bump lit from straight above."),
+        .hint("Your own picture shows a bump lit from straight above."),
     field(
         "stimulus.layout",
         Menu(&[("four", "Four, one marked"), ("one", "One, in the middle")]),
@@ -249,14 +250,13 @@ pub const PLACE: &[Field] =
     )];
 
 const ROUTES: Options = &[
-    ("", "A lightprior server if one hosts the study, and otherwise a saved file"),
-    ("download", "Always a file that the participant saves and sends you"),
+    ("server", "A lightprior server"),
     ("datapipe", "DataPipe, which files each session in your own storage"),
     ("jatos", "A JATOS server"),
-    ("server", "Your own lightprior server"),
+    ("download", "A file that the participant saves and sends you"),
 ];
 
-/// Where data go.
+/// Where data go. A study file may leave that open, and a draft of it then does too.
 pub const DELIVERY: &[Field] = &[
     field("delivery.to", One(ROUTES), "Send data to").optional(),
     field("delivery.experiment_id", Line, "DataPipe experiment ID")

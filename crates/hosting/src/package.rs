@@ -51,11 +51,12 @@ impl Site {
 }
 
 impl Package {
-    /// Whether data can travel by `route` from where this archive is hosted.
-    pub fn suits(self, route: Route) -> bool {
+    /// Whether `study` names a route by which data can travel from where this archive is hosted.
+    pub fn suits(self, study: &Study) -> bool {
+        let route = study.delivery.as_ref().map(|delivery| delivery.to);
         match self {
-            Self::Zip => matches!(route, Route::Download | Route::DataPipe),
-            Self::Jatos => route == Route::Jatos,
+            Self::Zip => matches!(route, Some(Route::Download | Route::DataPipe)),
+            Self::Jatos => route == Some(Route::Jatos),
         }
     }
 
@@ -71,7 +72,7 @@ impl Package {
         site: &Site,
         entropy: [u8; 16],
     ) -> Result<Vec<u8>, PackageError> {
-        if !self.suits(study.route()) {
+        if !self.suits(study) {
             return Err(PackageError::Route);
         }
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));

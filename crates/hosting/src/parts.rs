@@ -65,12 +65,14 @@ impl Draft {
         self.set(&List::Parts.key(index, CHANGES), &listed.collect::<Vec<_>>().join("\n"));
     }
 
-    /// The fields about trials as they are in the part at `index`.
-    pub fn as_in_part(&self, index: usize) -> Self {
-        let (changes, mut form) = (self.changes(index), Self::empty());
+    /// The fields about trials as they are in the part at `index`, or else in the study itself.
+    pub fn as_in_part(&self, index: impl Into<Option<usize>>) -> Self {
+        let (index, mut form) = (index.into(), Self::empty());
+        let changes = index.map(|index| self.changes(index)).unwrap_or_default();
         for field in trial_fields() {
-            let own = changes.contains(&field.setting()).then(|| List::Parts.key(index, field.key));
-            form.set(field.key, self.get(own.as_deref().unwrap_or(field.key)));
+            let own = index.filter(|_| changes.contains(&field.setting()));
+            let own = own.map(|index| List::Parts.key(index, field.key));
+            form.share(field.key, self, own.as_deref().unwrap_or(field.key));
         }
         form
     }

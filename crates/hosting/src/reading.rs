@@ -27,10 +27,10 @@ impl Draft {
         Study::new(StudyFile { parts: self.parts().ok()?, ..self.file(fields).ok()? }).ok()
     }
 
-    /// The trials of the part at `index`, or of the study itself, unless they have a mistake.
-    pub fn trials(&self, index: Option<usize>) -> Option<Part> {
-        let own = index.map(|index| self.as_in_part(index));
-        let file = own.as_ref().unwrap_or(self).file(trial_fields()).ok()?;
+    /// The trials that its fields describe, unless they have a mistake. For a part's, ask
+    /// [`as_in_part`](Self::as_in_part) first.
+    pub fn trials(&self) -> Option<Part> {
+        let file = self.file(trial_fields()).ok()?;
         // A baseline is checked only with the other parts.
         let study = Study::new(StudyFile { feedback: None, ..file.clone() }).ok()?;
         Some(Part { feedback: file.feedback, ..study.design().parts()[0].clone() })
@@ -47,8 +47,9 @@ impl Draft {
         for index in 0..self.count(List::OwnQuestions) {
             file.questions.push(self.question(index)?);
         }
-        let replacement =
-            |(key, _): (&str, _)| Some((key.into(), self.typed.get(&form::text_key(key))?.clone()));
+        let replacement = |(key, _): (&str, _)| {
+            Some((key.into(), self.typed.get(&form::text_key(key))?.to_string()))
+        };
         file.text = Replacements(english().filter_map(replacement).collect());
         let credits = (1..=self.sessions()).map(|session| self.completion(session));
         file.completion = credits.collect::<Result<_, _>>()?;
@@ -60,17 +61,28 @@ impl Draft {
             file.participant_parameter = Some("participant".into());
         }
         let study = Study::new(file).map_err(|error| self.problem(error))?;
+        study.check_pictures().map_err(|error| self.problem(error))?;
         // Only the file has a size, and it must open again.
-        if study.to_json().len() > MAX_BYTES {
-            Err(self.problem(StudyError::TooLarge))
-        } else {
-            Ok(study)
+        if self.may_be_too_large() && study.to_json().len() > MAX_BYTES {
+            return Err(self.problem(StudyError::TooLarge));
         }
+        Ok(study)
+    }
+
+    /// A bound on the file's size, since writing megabytes at each keystroke would be felt. JSON
+    /// never escapes a picture's address, and makes no other byte into more than a short line.
+    fn may_be_too_large(&self) -> bool {
+        const LINE_BYTES: usize = 20;
+        let most = |text: &String| match text.starts_with("data:image/png;base64,") {
+            true => text.len() + LINE_BYTES,
+            false => (text.len() + 1) * LINE_BYTES,
+        };
+        self.typed.values().map(|text| most(text)).sum::<usize>() > MAX_BYTES
     }
 
     /// The problems that can be told apart, so that they can all be shown at once.
     fn separate_problems(&self) -> Vec<FieldProblem> {
-        let others = form::OF_DESIGN.into_iter().chain(form::OF_SETTING);
+        let others = form::beside_trials();
         let mut problems = Vec::from_iter(others.filter_map(|group| self.alone(group).err()));
         // The limits of a field about trials depend on other groups, but how it is typed does not.
         let mut trials =

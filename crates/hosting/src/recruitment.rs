@@ -1,10 +1,15 @@
-use experiment::{Completion, Study, StudyFile, link};
+use experiment::{Completion, Route, Study, StudyFile, link};
 
 const PROLIFIC_RETURN: &str = "https://app.prolific.com/submissions/complete?cc=";
 const PROLIFIC_IDENTIFIERS: &str =
     "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}&";
 const SONA_RETURN: &str = "/webstudy_credit.aspx?";
 const SONA_CODE: &str = "survey_code=";
+
+/// What a link gets from its platform or its session, and what would make it a preview.
+const OWN_PARAMETERS: [&str; 5] = ["session", "STUDY_ID", "SESSION_ID", "preview", "simulate"];
+/// Browsers, mail and recruiters' forms cannot be trusted with a longer link.
+pub const LONGEST_LINK: usize = 100_000;
 
 /// Where participants come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,9 +82,31 @@ impl Platform {
         let session =
             if self == Self::Direct { String::new() } else { format!("session={session}") };
         let (page, fragment) = address.split_at(address.find('#').unwrap_or(address.len()));
-        let page = page.trim_end_matches(['?', '&']);
-        let joint = if page.contains('?') { '&' } else { '?' };
-        format!("{page}{joint}{identifiers}{session}{fragment}")
+        let (page, query) = page.split_once('?').unwrap_or((page, ""));
+        let query = String::from_iter(foreign_parameters(query).map(|pair| format!("{pair}&")));
+        let fragment = Vec::from_iter(foreign_parameters(fragment.trim_start_matches('#')));
+        let hash = if fragment.is_empty() { "" } else { "#" };
+        format!("{page}?{query}{identifiers}{session}{hash}{}", fragment.join("&"))
+    }
+}
+
+/// The pairs in `query` that a link keeps. An address may have been copied from a link that names a
+/// person or a session, and of two values the page would take the first.
+fn foreign_parameters(query: &str) -> impl Iterator<Item = &str> {
+    query.split(['&', '?']).filter(|pair| {
+        let name = pair.split('=').next().unwrap_or(pair);
+        let mut own = OWN_PARAMETERS.iter().chain(&link::PARTICIPANT_PARAMETERS);
+        !name.is_empty() && !own.any(|own| own.eq_ignore_ascii_case(name))
+    })
+}
+
+/// Whether data arrive if a [`design_link`] runs `study` on this site, which a lightprior server may
+/// be hosting. A study that names no route could be meant for any host, so it gets no link.
+pub fn delivers_from_here(study: &Study, is_hosted: bool) -> bool {
+    match study.delivery.as_ref().map(|delivery| delivery.to) {
+        Some(Route::Download | Route::DataPipe) => true,
+        Some(Route::Server) => is_hosted,
+        Some(Route::Jatos) | None => false,
     }
 }
 

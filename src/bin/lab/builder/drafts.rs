@@ -1,49 +1,76 @@
-//! Opening a study file, starting afresh, and going back to an earlier draft.
+//! Opening a study file, starting afresh, undoing, and going back to an earlier draft.
 
-use hosting::Draft;
+use hosting::{Draft, Editor};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use wasm_bindgen::JsCast;
 use web::dom;
-use web::widgets::{alert, files_in, opener};
-use web_sys::File;
+use web::widgets::{files_in, opener};
+use web_sys::{Element, File};
 
 use super::state::Form;
 use crate::study_file;
 
-const NOT_KEPT: &str = "This browser is not keeping your draft. Save the study file before you \
-                        leave, or delete other drafts to make room.";
-
 pub fn drafts(form: Form) -> AnyView {
     accept_drops(form);
-    let afresh = move |_| form.switch_to(None, Draft::default(), "Started a new study.".into());
-    let back = move |_| {
-        let previous = form.previous.write().take();
-        if let Some((key, draft)) = previous {
-            form.switch_to(key, draft, "Your previous draft is back.".into());
-        }
-    };
+    accept_undo_keys(form);
+    let afresh = move |_| form.start(Draft::default(), "Started a new study.".into());
     view! {
         <div class="actions">
             {opener("study-file", "Open a study file", ".json", async move |file| open(form, file).await)}
             <button on:click=afresh>"New study"</button>
-            <button hidden=move || form.previous.read().is_none() on:click=back>"Back to the previous draft"</button>
         </div>
-        <p class="opened" role="status">{form.message}</p>
-        {move || form.is_lost.get().then(|| alert(NOT_KEPT.into()))}
         {others(form)}
     }
     .into_any()
+}
+
+/// The buttons that undo and redo any change.
+pub fn history(form: Form) -> AnyView {
+    view! {
+        <div class="history">
+            <button class="link" data-action="undo" disabled=move || !form.editor.read().can_undo()
+                on:click=move |_| form.act(Editor::undo)>"Undo"</button>
+            <button class="link" data-action="redo" disabled=move || !form.editor.read().can_redo()
+                on:click=move |_| form.act(Editor::redo)>"Redo"</button>
+        </div>
+    }
+    .into_any()
+}
+
+/// Ctrl+Z and its kin. In a box of text they stay the browser's, which undoes word by word.
+fn accept_undo_keys(form: Form) {
+    window_event_listener(ev::keydown, move |event| {
+        let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+        let is_text = |target: Element| target.matches("textarea, input[inputmode], [type=search]");
+        let in_text = target.is_some_and(|target| is_text(target) == Ok(true));
+        if in_text || !(event.ctrl_key() || event.meta_key()) || !is_on_show() {
+            return;
+        }
+        match (event.key().to_lowercase().as_str(), event.shift_key()) {
+            ("z", false) => form.act(Editor::undo),
+            ("z", true) | ("y", false) => form.act(Editor::redo),
+            _ => return,
+        }
+        event.prevent_default();
+    });
+}
+
+fn is_on_show() -> bool {
+    matches!(dom::document().query_selector("[data-tab=design]:not([hidden])"), Ok(Some(_)))
 }
 
 /// The drafts of earlier studies and of other tabs.
 fn others(form: Form) -> AnyView {
     let changed = Trigger::new();
     window_event_listener(ev::storage, move |_| changed.notify());
-    let own_key = Memo::new(move |_| form.shelf.read().key().map(String::from));
+    let own_key = Memo::new(move |_| form.editor.read().key().map(String::from));
     let others = Memo::new(move |_| {
         changed.track();
-        own_key.with(|_| form.shelf.read_untracked().others())
+        let mut drafts = form.shelf.list();
+        drafts.retain(|(key, _)| own_key.read().as_ref() != Some(key));
+        drafts
     });
     let row = move |(key, draft): (String, Draft)| {
         let (name, deleted) = (draft.get("id").to_owned(), key.clone());
@@ -51,15 +78,15 @@ fn others(form: Form) -> AnyView {
             draft.design().map(|study| format!(": {} trials a session", study.session_length()));
         let question = format!("Delete the draft “{name}”? This cannot be undone.");
         let delete = move |_| {
-            if dom::window().confirm_with_message(&question).unwrap_or(false) {
-                form.shelf.read_untracked().delete(&deleted);
+            if dom::confirm(&question) {
+                form.shelf.delete(&deleted);
                 changed.notify();
                 // There may be room for this tab's draft now.
-                form.draft.notify();
+                form.act(Editor::keep);
             }
         };
         let report = format!("Opened the draft “{name}”.");
-        let open = move |_| form.switch_to(Some(key.clone()), draft.clone(), report.clone());
+        let open = move |_| spawn_local(form.resume(key.clone(), report.clone()));
         view! {
             <li>
                 <span><b>{name}</b>{length}</span>
@@ -80,10 +107,10 @@ fn others(form: Form) -> AnyView {
 /// Opens a study file that is dropped while the builder is on show. Other files go to Analyse.
 fn accept_drops(form: Form) {
     dom::listen(&dom::document(), "drop", move |event| {
-        let is_on_show = dom::document().query_selector("[data-tab=design]:not([hidden])");
-        let data = wasm_bindgen::JsCast::unchecked_ref::<ev::DragEvent>(&event).data_transfer();
+        let data = event.unchecked_ref::<ev::DragEvent>().data_transfer();
         let files = data.and_then(|data| data.files()).as_ref().map(files_in).unwrap_or_default();
-        if let (Ok(Some(_)), [file]) = (is_on_show, &files[..])
+        if let [file] = &files[..]
+            && is_on_show()
             && file.name().to_lowercase().ends_with(".json")
         {
             event.prevent_default();
@@ -94,7 +121,7 @@ fn accept_drops(form: Form) {
 
 async fn open(form: Form, file: File) {
     match study_file::read(&file).await {
-        Ok(study) => form.switch_to(None, Draft::of(&study), format!("Opened {}.", file.name())),
-        Err(reason) => form.message.set(format!("Could not open {}: {reason}.", file.name())),
+        Ok(study) => form.start(Draft::of(&study), format!("Opened {}.", file.name())),
+        Err(reason) => form.report.failed(format!("Could not open {}: {reason}.", file.name())),
     }
 }

@@ -1,11 +1,16 @@
 //! The control for each kind of field.
 
-use experiment::{Keys, Picture, Stimulus, Study, StudyError, StudyFile};
+use std::sync::Arc;
+
+use experiment::Keys;
 use hosting::{Draft, Kind, List, Options};
 use leptos::prelude::*;
-use web::widgets::{Binding, Field, bytes_of, opener};
-use web_sys::File;
+use wasm_bindgen::JsCast;
+use web::dom;
+use web::widgets::{Binding, Field};
+use web_sys::HtmlElement;
 
+use super::picture::picture;
 use super::state::Form;
 
 /// Those of `fields` that apply to the draft.
@@ -56,24 +61,34 @@ pub fn fold(
     .into_any()
 }
 
-/// A button that does `edit` to the items of `list`.
-pub fn list_button(
-    form: Form,
-    list: List,
-    caption: &'static str,
-    label: String,
-    edit: impl Fn(&mut Vec<Draft>) + 'static,
-) -> AnyView {
-    let edit = move |_| form.draft.update(|draft| draft.edit(list, &edit));
-    view! { <button class="link" aria-label=label on:click=edit>{caption}</button> }.into_any()
+/// A button that takes the item at `index` out of `list`. `name` is such as "part 2".
+pub fn remover(form: Form, list: List, index: usize, name: String) -> AnyView {
+    let label = format!("Remove {name}");
+    let remove = move |_| {
+        form.edit(|draft| draft.edit(list, |items| drop(items.remove(index))));
+        form.offer_undo(format!("Removed {name}."));
+    };
+    view! { <button class="link" aria-label=label on:click=remove>"Remove"</button> }.into_any()
+}
+
+/// Takes the user to the control or section with this id. A link to it would change the fragment,
+/// which names the lab's tab.
+pub fn focus(id: &str) {
+    let Some(element) = dom::document().get_element_by_id(id) else { return };
+    if let Ok(Some(fold)) = element.closest("details") {
+        dom::set(&fold, "open", "");
+    }
+    let _ = element.unchecked_ref::<HtmlElement>().focus();
 }
 
 /// The draft's field called `key`.
 pub fn field(form: Form, key: String) -> Field {
     let key = StoredValue::new(key);
+    // Only this field's own changes reach its control, and a picture is not copied for another's.
+    let shared = Memo::new(move |_| form.draft.read().shared(&key.read_value()));
     let text = Binding::new(
-        move || form.text(&key.read_value()),
-        move |text| form.set(&key.read_value(), &text),
+        move || shared.get().map(Arc::unwrap_or_clone).unwrap_or_default(),
+        move |text| form.set(&key.get_value(), &text),
     );
     let problem = move || form.problems().into_iter().find(|own| own.key == *key.read_value());
     Field { key, text, problem: Signal::derive(move || Some(problem()?.message)) }
@@ -98,50 +113,8 @@ pub fn view(field: Field, kind: Kind, label: &str, hint: &str) -> AnyView {
     field.labelled(class, label, control, hint)
 }
 
-fn owned(options: Options) -> impl Iterator<Item = (String, String)> {
+pub fn owned(options: Options) -> impl Iterator<Item = (String, String)> {
     options.iter().map(|&(value, caption)| (value.into(), caption.into()))
-}
-
-/// A menu of `options`, and a button that takes a PNG file in their place.
-fn picture(field: Field, options: Options, label: &str, hint: &str) -> AnyView {
-    const OWN: &str = "own";
-    let (own, refusal) = (RwSignal::new(None), RwSignal::new(None));
-    Effect::new(move || {
-        let text = field.text();
-        if text.starts_with("data:") && own.read_untracked().as_ref() != Some(&text) {
-            own.set(Some(text));
-        }
-    });
-    let choose = move |text: String| {
-        refusal.set(None);
-        field.text.set.run(own.get_untracked().filter(|_| text == OWN).unwrap_or(text));
-    };
-    let chosen =
-        move || Some(field.text()).filter(|text| !text.starts_with("data:")).unwrap_or(OWN.into());
-    let problem = Signal::derive(move || refusal.get().or(field.problem.get()));
-    let menu = Field { text: Binding::new(chosen, choose), problem, ..field };
-    let open = async move |file: File| match read_picture(&file).await {
-        Ok(picture) => choose(picture.address().into()),
-        Err(rule) => refusal.set(Some(format!("{} was not used: it must be {rule}.", file.name()))),
-    };
-    let control = view! {
-        {move || menu.menu(owned(options).chain(own.read().as_ref().map(|_| (OWN.into(), "Your picture".into()))))}
-        {opener("picture", "Choose a PNG…", ".png", open)}
-    };
-    menu.labelled("field wide picture", label, control.into_any(), hint)
-}
-
-/// The picture in `file`, or what it should have been.
-async fn read_picture(file: &File) -> Result<Picture, String> {
-    // One byte past the limit is enough to be refused.
-    let start =
-        file.slice_with_i32_and_i32(0, Picture::MAX_BYTES as i32 + 1).map_err(|_| "readable")?;
-    let picture = Picture::from_file(&bytes_of(&start).await.map_err(|_| "readable")?);
-    let stimulus = Stimulus { backdrop: Some(picture.clone()), ..Stimulus::default() };
-    match Study::new(StudyFile { stimulus, ..StudyFile::default() }) {
-        Err(StudyError::Value { rule, .. }) => Err(rule),
-        _ => Ok(picture),
-    }
 }
 
 fn keys() -> impl Iterator<Item = (String, String)> {

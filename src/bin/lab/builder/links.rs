@@ -2,31 +2,36 @@
 
 use experiment::{Route, Study};
 use hosting::form::ADDRESS;
-use hosting::{Package, Platform, design_link};
+use hosting::{LONGEST_LINK, Platform, delivers_from_here, design_link};
 use leptos::ev::FocusEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web::dom;
+use web::widgets::note;
 use web_sys::{HtmlInputElement, Url};
 
 use super::fields;
 use super::state::{Form, site_url};
-
-/// Browsers, mail and recruiters' forms cannot be trusted with a longer link.
-pub const LONGEST_LINK: usize = 100_000;
+use super::trying::short_study;
 
 pub fn links(form: Form) -> AnyView {
-    let without_upload = move || {
-        let link = form.study().as_ref().and_then(link_without_upload)?;
+    let is_hosted = RwSignal::new(false);
+    spawn_local(async move { _ = is_hosted.try_set(web::server::is_hosted().await) });
+    let without_upload = Memo::new(move |_| {
+        let study = short_study(form).filter(|study| delivers_from_here(study, is_hosted.get()))?;
+        Some(design_link(&site_url("./"), &study)).filter(|link| link.len() <= LONGEST_LINK)
+    });
+    let offer = |link| {
         let note = "The whole study is in the link, and this site runs it. Any edit makes another link, on which people start afresh.";
-        Some(copyable("design-link", "Link that needs no upload", link, note))
+        copyable("design-link", "Link that needs no upload", link, note)
     };
     let recruiting = move || {
+        let address = Some(form.text("address").trim().to_owned()).filter(|text| !text.is_empty());
         let platform = form.draft.read().platform();
-        form.study().map(|study| recruitment(&study, platform, form.text("address").trim()))
+        form.study().map(|study| recruitment(&study, platform, address.or(without_upload.get())))
     };
     view! {
-        {without_upload}
+        {move || without_upload.get().map(offer)}
         <h3>"Links for participants"</h3>
         {fields::group(form, ADDRESS)}
         {recruiting}
@@ -34,16 +39,13 @@ pub fn links(form: Form) -> AnyView {
     .into_any()
 }
 
-/// This site stands in for a static host, so the link serves the routes that the zip does.
-fn link_without_upload(study: &Study) -> Option<String> {
-    let link = Package::Zip.suits(study.route()).then(|| design_link(&site_url("./"), study));
-    link.filter(|link| link.len() <= LONGEST_LINK)
-}
-
-fn recruitment(study: &Study, platform: Platform, address: &str) -> AnyView {
-    let start = if address.is_empty() { link_without_upload(study) } else { Some(address.into()) };
-    let start = start.and_then(|start| Url::new(&start).ok());
-    let Some(start) = start.filter(|url| ["https:", "http:"].contains(&&*url.protocol())) else {
+fn recruitment(study: &Study, platform: Platform, start: Option<String>) -> AnyView {
+    if study.delivery.is_none() {
+        return notice("Choose where data go, to get the links.");
+    }
+    let Some(start) = start else { return note(how_to_host(study.route())) };
+    let start = Url::new(&start).ok().filter(|url| ["https:", "http:"].contains(&&*url.protocol()));
+    let Some(start) = start else {
         return notice("Enter the whole address, from https:// on, to get the links.");
     };
     let copyable = |session, label: &str| {
@@ -54,7 +56,24 @@ fn recruitment(study: &Study, platform: Platform, address: &str) -> AnyView {
         Platform::Direct => vec![copyable(1, "Link for every session")],
         _ => (1..=study.sessions).map(|n| copyable(n, &format!("Session {n}"))).collect(),
     };
-    (links, cautions(study, platform, &start)).into_any()
+    let is_local = ["localhost", "127.0.0.1", "[::1]"].contains(&&*start.hostname());
+    let local =
+        "This address works only on this computer. Host the study, and enter its address above.";
+    (links, is_local.then(|| notice(local))).into_any()
+}
+
+fn how_to_host(route: Route) -> &'static str {
+    match route {
+        Route::Server => {
+            "Run “lightprior serve --study FILE” with the study file, and enter the server's \
+             address to get the links. For a link that needs no server, send data to DataPipe or \
+             to a file."
+        }
+        Route::Jatos => "Import the archive into JATOS, and enter its study link to get the links.",
+        Route::Download | Route::DataPipe => {
+            "This study is too large for a link. Host the zip, and enter its address to get the links."
+        }
+    }
 }
 
 fn advice(platform: Platform) -> &'static str {
@@ -67,26 +86,6 @@ fn advice(platform: Platform) -> &'static str {
         }
         Platform::Other => "The service must add its identifier to this link.",
     }
-}
-
-/// Choices that are valid, but would spoil a study that recruits strangers.
-fn cautions(study: &Study, platform: Platform, start: &Url) -> Vec<AnyView> {
-    let remote = platform != Platform::Direct;
-    let cautions = [
-        (
-            ["localhost", "127.0.0.1", "[::1]"].contains(&&*start.hostname()),
-            "This address works only on this computer. Host the study, and enter its address above.",
-        ),
-        (
-            remote && study.route() == Route::Download,
-            "No data will reach you unless each participant sends you a file. See “Where data go”.",
-        ),
-        (
-            study.route() != Route::Download && study.consent.is_none(),
-            "You have written no consent form, so participants get a short general one.",
-        ),
-    ];
-    cautions.into_iter().filter(|&(holds, _)| holds).map(|(_, text)| notice(text)).collect()
 }
 
 fn notice(text: &'static str) -> AnyView {

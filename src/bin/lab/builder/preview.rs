@@ -16,9 +16,8 @@ const TRIAL: Trial = Trial { light: Angle::UP, position: Position::TopLeft, shap
 
 /// The trials of a part, or of the study. While a value is half typed, the last good ones stay.
 fn trials(form: Form, part: Option<usize>) -> Memo<Option<Part>> {
-    Memo::new(move |last: Option<&Option<Part>>| {
-        form.draft.read().trials(part).or(last.cloned().flatten())
-    })
+    let fields = Memo::new(move |_| form.draft.read().as_in_part(part));
+    Memo::new(move |last: Option<&Option<Part>>| fields.read().trials().or(last.cloned().flatten()))
 }
 
 fn stimulus(trials: Memo<Option<Part>>) -> Memo<Stimulus> {

@@ -16,19 +16,17 @@ use super::state::Form;
 pub const ID: &str = "publish";
 
 pub fn publish(form: Form) -> AnyView {
-    let status = RwSignal::new(String::new());
     let files = view! {
         <p class="notice" hidden=move || form.outcome.read().is_ok()>
             "Mend the marked fields first."
         </p>
         <div class="outputs">
             {study_file(form)}
-            {archive(form, Package::Zip, status)}
+            {archive(form, Package::Zip)}
             <p class="quiet">"For any static host, when data go to a saved file or to DataPipe."</p>
-            {archive(form, Package::Jatos, status)}
+            {archive(form, Package::Jatos)}
             <p class="quiet">"To import into JATOS, when data go there."</p>
         </div>
-        <p role="status">{status}</p>
     };
     view! {
         <div id=ID class="builder-publish" tabindex="-1">
@@ -49,29 +47,29 @@ fn study_file(form: Form) -> AnyView {
         <button data-action="download-study" disabled=move || form.outcome.read().is_err() on:click=save>
             "Save the study file"
         </button>
-        <p class="quiet">"Keep it with your data. It opens here again, and on your own server."</p>
+        <p class="quiet">"Keep it with your data. It opens here again, and on a lightprior server."</p>
     }
     .into_any()
 }
 
-fn archive(form: Form, package: Package, status: RwSignal<String>) -> AnyView {
+fn archive(form: Form, package: Package) -> AnyView {
     let (action, label) = match package {
         Package::Zip => ("download-zip", "Save the ready-to-host zip"),
         Package::Jatos => ("download-jatos", "Save the JATOS archive"),
     };
-    let suited = move || form.study().filter(|study| package.suits(study.route()));
+    let suited = move || form.study().filter(|study| package.suits(study));
     let save = move |_| {
         let Some(study) = suited() else { return };
-        status.set("Packing…".into());
+        form.report.done("Packing…");
         spawn_local(async move {
             let name = format!("{}.{}", file_stem(&[&study.id]), package.extension());
-            status.set(match pack(package, &study).await {
+            match pack(package, &study).await {
                 Ok(bytes) => {
                     dom::download(&name, "application/octet-stream", &bytes);
-                    format!("Made {name}.")
+                    form.report.done(format!("Made {name}."));
                 }
-                Err(reason) => format!("Could not make {name}: {reason}."),
-            });
+                Err(reason) => form.report.failed(format!("Could not make {name}: {reason}.")),
+            }
         });
     };
     view! {

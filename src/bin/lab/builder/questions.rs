@@ -5,19 +5,18 @@ use hosting::{Draft, List};
 use leptos::prelude::*;
 use web::widgets::each;
 
-use super::fields::{self, list_button};
+use super::fields::{self, remover};
 use super::state::Form;
 
 pub fn questions(form: Form) -> AnyView {
     let count = Memo::new(move |_| form.draft.read().count(List::OwnQuestions));
     let question = move |index: usize| {
         let title = format!("Your question {}", index + 1);
-        let remove = move |questions: &mut Vec<Draft>| drop(questions.remove(index));
         view! {
             <section class="item" aria-label=title.clone()>
                 <header>
                     <h3>{title.clone()}</h3>
-                    {list_button(form, List::OwnQuestions, "Remove", format!("Remove question {}", index + 1), remove)}
+                    {remover(form, List::OwnQuestions, index, format!("question {}", index + 1))}
                 </header>
                 {fields::of_item(form, List::OwnQuestions, index, OWN_QUESTION)}
             </section>
@@ -26,7 +25,7 @@ pub fn questions(form: Form) -> AnyView {
     view! {
         {each(move || 0..count.get(), question)}
         <div class="actions">
-            <button data-action="add-question" on:click=move |_| form.draft.update(Draft::add_question)>
+            <button data-action="add-question" on:click=move |_| form.edit(Draft::add_question)>
                 "Add a question of your own"
             </button>
         </div>

@@ -72,11 +72,11 @@ fn presets(form: Form) -> AnyView {
         let apply = move |_| {
             let mut draft = form.draft.get_untracked();
             draft.take_design_of(&designs.read_value()[index]);
-            // A design of the experimenter's own stays as a draft to go back to.
-            match followed.get_untracked() {
-                Some(_) => form.draft.set(draft),
-                None => form.switch_to(None, draft, format!("Started from “{}”.", preset.title)),
+            if followed.get_untracked().is_some() {
+                return form.edit(|own| *own = draft);
             }
+            // A design of the experimenter's own stays among the drafts.
+            form.start(draft, format!("Started from “{}”.", preset.title));
         };
         view! {
             <button data-preset=preset.name aria-pressed=move || (followed.get() == Some(index)).to_string() on:click=apply>
@@ -103,10 +103,7 @@ fn delivery_advice(form: Form) -> AnyView {
              “lightprior serve --study FILE” with it."
         }
         "download" => "Nothing leaves the participant's browser, even under “lightprior serve”.",
-        _ => {
-            "Under “lightprior serve --study FILE”, each block arrives as it ends. Anywhere else, \
-             nothing leaves the participant's browser until they save their file."
-        }
+        _ => "Choose one, to get the links and archives that deliver by it.",
     };
     view! { <p class="panel">{advice}</p> }.into_any()
 }

@@ -1,19 +1,21 @@
 //! From the study builder's form to archives and recruitment links.
 
-#![allow(clippy::unwrap_used)]
-
 use std::collections::BTreeMap;
 use std::io::{Cursor, read_to_string};
 
 use experiment::{Delivery, MAX_BYTES, Route, Study, StudyFile, link};
-use hosting::{Draft, Package, PackageError, Platform, Site, design_link, form};
+use hosting::{
+    Draft, Package, PackageError, Platform, Site, delivers_from_here, design_link, form, preview_of,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use zip::ZipArchive;
 
-const EVERY_KEY: &str = include_str!("../../../tests/fixtures/study-v1.json");
+use crate::typed;
+
+const EVERY_KEY: &str = include_str!("../../../../tests/fixtures/study-v1.json");
 const SONA: &str =
     "https://school.sona-systems.com/webstudy_credit.aspx?experiment_id=12&credit_token=ab34";
 const PAGE: &str = "<head><title>lightprior</title>\
@@ -23,12 +25,6 @@ const PAGE: &str = "<head><title>lightprior</title>\
 
 fn study(file: Value) -> Study {
     Study::from_json(&file.to_string()).unwrap()
-}
-
-fn typed(entries: &[(&str, &str)]) -> Draft {
-    let mut draft = Draft::default();
-    entries.iter().for_each(|(key, text)| draft.set(key, text));
-    draft
 }
 
 fn problems(entries: &[(&str, &str)]) -> Vec<String> {
@@ -51,8 +47,31 @@ fn unpacked(package: Package, study: &Study) -> BTreeMap<String, String> {
 }
 
 #[test]
-fn a_new_draft_is_the_papers_design() {
-    assert_eq!(Draft::default().study().unwrap(), Study::default());
+fn a_new_draft_is_the_papers_design_and_is_previewed_as_a_server_runs_it() {
+    let collected = study(json!({"delivery": {"to": "server"}}));
+    assert_eq!(Draft::default().study().unwrap(), collected);
+    assert_eq!(preview_of(&Study::default()), collected);
+}
+
+#[test]
+fn a_link_is_offered_only_where_its_data_arrive_as_the_study_says() {
+    let served = |to| study(json!({"delivery": {"to": to}}));
+    let from_static_and_server = |study| [false, true].map(|is| delivers_from_here(&study, is));
+    assert_eq!(from_static_and_server(served("server")), [false, true]);
+    assert_eq!(from_static_and_server(served("download")), [true, true]);
+    assert_eq!(from_static_and_server(served("jatos")), [false, false]);
+    assert_eq!(from_static_and_server(Study::default()), [false, false]);
+}
+
+#[test]
+fn an_address_that_was_copied_from_a_link_still_gives_each_session_its_own() {
+    for address in [
+        "https://example.org/?study=a.json&session=1&participant=P1",
+        "https://example.org/?SESSION=1&study=a.json&preview=1#session=1",
+        &Platform::Prolific.link("https://example.org/?study=a.json", 1),
+    ] {
+        assert_eq!(Platform::Other.link(address, 2), "https://example.org/?study=a.json&session=2");
+    }
 }
 
 #[test]
@@ -63,7 +82,7 @@ fn a_download_is_in_the_file_only_if_someone_chose_it() {
     let mut stored = json!(chosen);
     assert_eq!(Draft::restore(&stored.to_string()), Some(chosen));
     stored["version"] = 1.into();
-    assert_eq!(Draft::restore(&stored.to_string()), Some(Draft::default()));
+    assert_eq!(Draft::restore(&stored.to_string()), Some(Draft::of(&Study::default())));
     stored["typed"]["delivery.to"] = "jatos".into();
     assert_eq!(Draft::restore(&stored.to_string()).unwrap().get("delivery.to"), "jatos");
 }
@@ -121,7 +140,7 @@ fn stray_spaces_and_empty_lines_are_ignored() {
 
 #[test]
 fn a_version_1_draft_is_restored_with_its_mistakes() {
-    let stored = include_str!("../../../tests/fixtures/draft-v1.json");
+    let stored = include_str!("../../../../tests/fixtures/draft-v1.json");
     let draft = Draft::restore(stored).unwrap();
     assert_eq!((draft.get("blocks"), draft.platform()), ("sixteen", Platform::Prolific));
     let file: Value = serde_json::from_str(stored).unwrap();

@@ -1,15 +1,12 @@
-//! Parts, questions and presets in the builder's form, and the drafts that a browser keeps.
-
-#![allow(clippy::unwrap_used)]
-
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+//! Parts, questions and presets in the builder's form.
 
 use experiment::Study;
-use hosting::{Draft, List, PRESETS, Platform, Shelf, Storage, design_link};
+use hosting::{Draft, List, PRESETS, Platform, design_link, pilot_from};
 use serde_json::{Value, json};
 
-const PARTS: &str = include_str!("../../../tests/fixtures/study-parts.json");
+use crate::{preset, typed};
+
+const PARTS: &str = include_str!("../../../../tests/fixtures/study-parts.json");
 
 fn saved(draft: &Draft) -> Value {
     serde_json::from_str(&draft.study().unwrap().to_json()).unwrap()
@@ -24,10 +21,6 @@ fn two_parts() -> Draft {
     let mut draft = Draft::default();
     draft.add_part();
     draft
-}
-
-fn preset(name: &str) -> Draft {
-    Draft::of(&PRESETS.iter().find(|preset| preset.name == name).unwrap().study())
 }
 
 #[test]
@@ -98,7 +91,7 @@ fn a_part_holds_only_what_it_changes() {
     draft.set_changed(1, "pause_ms", false);
     let second = json!({"name": "part2", "factors": {"head": "45"}, "stimulus": {"contrast": 0.2}, "viewing_ms": null});
     assert_eq!(saved(&draft)["parts"], json!([{"name": "part1"}, second]));
-    assert_eq!(draft.trials(Some(1)).unwrap().stimulus.contrast, 0.2);
+    assert_eq!(draft.as_in_part(1).trials().unwrap().stimulus.contrast, 0.2);
 
     draft.edit(List::Parts, |parts| drop(parts.remove(0)));
     draft.add_part();
@@ -131,60 +124,83 @@ fn a_problem_is_told_at_the_field_that_can_mend_it() {
     assert_eq!(problems(&draft), expected);
 }
 
-#[derive(Clone, Copy)]
-struct Shared<'a>(&'a RefCell<BTreeMap<String, String>>);
-
-impl Storage for Shared<'_> {
-    fn get(&self, key: &str) -> Option<String> {
-        self.0.borrow().get(key).cloned()
+#[test]
+fn a_limit_is_told_by_its_cause() {
+    let mut draft = typed(&[("angles", "90, 270")]);
+    draft.add_question();
+    for (key, text) in [("text", "How tired?"), ("type", "scale"), ("range", "0, 100")] {
+        draft.set(&List::OwnQuestions.key(0, key), text);
     }
-
-    fn set(&self, key: &str, text: &str) -> bool {
-        self.0.borrow_mut().insert(key.into(), text.into());
-        true
-    }
-
-    fn remove(&self, key: &str) {
-        self.0.borrow_mut().remove(key);
-    }
-
-    fn keys(&self) -> Vec<String> {
-        self.0.borrow().keys().cloned().collect()
-    }
+    let [angles, range] = &problems(&draft)[..] else { panic!("two problems") };
+    assert!(angles.ends_with("must be a list of 4 to 360 angles."), "{angles}");
+    assert!(range.contains("Range must be a scale of 2 to 11 points"), "{range}");
+    draft.set("own_questions[0].range", "7, 1");
+    assert!(problems(&draft)[1].ends_with("the lower first."));
 }
 
-fn named(id: &str) -> Draft {
+#[test]
+fn presets_leave_the_users_questions_and_calibration() {
+    let mut own = typed(&[
+        ("questions", "age"),
+        ("calibrate", "true"),
+        ("stimulus.gamma", "2.4"),
+        ("stimulus.pixels_per_degree", "41"),
+        ("link_parameters", "site"),
+        ("source", "My notes"),
+    ]);
+    own.add_question();
+    own.set("own_questions[0].text", "Tired?");
+    own.set("own_questions[0].type", "text");
+    let mut draft = own.clone();
+    draft.take_design_of(&preset("online"));
+    let study = draft.study().unwrap();
+    let asked = Vec::from_iter(study.questions.iter().map(|question| question.name()));
+    assert_eq!(asked, ["age", "handedness", "reading_direction", "question1", "kept_upright"]);
+    for name in PRESETS.iter().map(|preset| preset.name).chain(["full"]) {
+        draft.take_design_of(&preset(name));
+    }
+    assert_eq!(saved(&draft), saved(&own));
+}
+
+#[test]
+fn a_presets_question_stays_once_the_user_has_changed_it() {
     let mut draft = Draft::default();
-    draft.set("id", id);
-    draft
-}
-
-#[test]
-fn two_tabs_never_write_over_each_other() {
-    let texts = RefCell::default();
-    let (mut first, _) = Shelf::open(Shared(&texts), None);
-    first.keep(&named("shared"), "a");
-    let (mut second, found) = Shelf::open(Shared(&texts), None);
-    assert_eq!(found, named("shared"));
-    second.keep(&named("second"), "b");
-    first.keep(&named("first"), "c");
-    second.keep(&named("second, again"), "d");
-    for (tab, id) in [(&first, "first"), (&second, "second, again")] {
-        assert_eq!(Shelf::open(Shared(&texts), tab.key()).1, named(id));
-        assert_eq!(tab.others().len(), 1);
+    draft.take_design_of(&preset("online"));
+    draft.type_in("own_questions[0].text", "Upright?");
+    for name in ["online", "short"] {
+        draft.take_design_of(&preset(name));
+        assert_eq!(draft.study().unwrap().own_questions().count(), 1);
+        assert_eq!(draft.get("own_questions[0].text"), "Upright?");
     }
 }
 
 #[test]
-fn a_new_study_leaves_the_draft_stored_and_is_still_new_after_a_reload() {
-    let texts = RefCell::default();
-    let (mut tab, _) = Shelf::open(Shared(&texts), None);
-    tab.keep(&named("mine"), "a");
-    for fresh in ["b", "c"] {
-        tab.leave();
-        tab.keep(&Draft::default(), fresh);
+fn a_renamed_part_or_condition_keeps_its_references_through_any_name() {
+    let mut draft = preset("training");
+    for name in ["pr", "", "post", "post0", "before "] {
+        draft.type_in("parts[0].name", name);
     }
-    let others: Vec<Draft> = tab.others().into_iter().map(|(_, draft)| draft).collect();
-    assert_eq!(others, [named("mine")]);
-    assert_eq!(Shelf::open(Shared(&texts), Some("")).1, Draft::default());
+    for name in ["pos", "after"] {
+        draft.type_in("parts[3].name", name);
+    }
+    for first in ["leftwar", "", "rightward", "left"] {
+        draft.type_in("conditions", &format!("{first}\nrightward"));
+    }
+    let parts = &saved(&draft)["parts"];
+    assert_eq!([1, 2].map(|at| &parts[at]["feedback"]["baseline"]), ["before"; 2]);
+    assert_eq!([1, 2].map(|at| &parts[at]["conditions"][0]), ["left", "rightward"]);
+}
+
+#[test]
+fn a_pilot_starts_at_any_part_with_that_parts_own_trials() {
+    let studies = PRESETS.iter().map(|preset| preset.study());
+    for study in studies.chain([Study::from_json(PARTS).unwrap()]) {
+        for (index, part) in study.design().parts().iter().enumerate().take(study.parts.len()) {
+            let pilot = pilot_from(&study, index).unwrap();
+            let first = &pilot.design().parts()[pilot.design().sequence(1, "", 1)[0]];
+            assert_eq!((&first.name, &first.stimulus), (&part.name, &part.stimulus));
+            let light = |part: &experiment::Part| Some(part.feedback.as_ref()?.light(None));
+            assert_eq!((first.trials(), light(first)), (part.trials(), light(part)));
+        }
+    }
 }
