@@ -24,6 +24,7 @@ pub fn routes() -> Router<Arc<Server>> {
         .route("/runs/{run}", put(receive))
         .route("/collection", get(overview))
         .route("/erasures", post(erase))
+        .route("/erased", post(erased))
         .route("/study.json", get(study))
         .route("/trials.zip", get(download))
 }
@@ -36,9 +37,26 @@ async fn receive(
     body: Result<Json<Body>, JsonRejection>,
 ) -> Result<impl IntoResponse, Refusal> {
     let (parcel, shares) = (Parcel::new(run, body?.0)?, server.store.shares.clone());
-    server.store.write(move |database| shares.add_parcel(database, sender, owner, &parcel)).await?;
-    let database = experiment::link::encode(&server.store.collection);
-    Ok((StatusCode::NO_CONTENT, [(experiment::link::COLLECTION, database)]))
+    let added =
+        server.store.write(move |database| shares.add_parcel(database, sender, owner, &parcel));
+    Ok((signature(&server), added.await.map(|()| StatusCode::NO_CONTENT)))
+}
+
+/// Those of some runs that have been erased. Only a run's browser and the experimenter know its name.
+async fn erased(
+    State(server): State<Arc<Server>>,
+    body: Result<Json<Vec<String>>, JsonRejection>,
+) -> Result<impl IntoResponse, Refusal> {
+    let Json(names) = body?;
+    let erased =
+        server.store.read(move |database| Ok(runs::erased_among(database, names)?)).await?;
+    Ok((signature(&server), Json(erased)))
+}
+
+/// The header that names our database. A page believes no reply without it, since a proxy may give
+/// any status.
+fn signature(server: &Server) -> [(&'static str, String); 1] {
+    [(experiment::link::COLLECTION, experiment::link::encode(&server.store.collection))]
 }
 
 async fn list(

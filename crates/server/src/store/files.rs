@@ -73,7 +73,8 @@ pub fn run_of(file_name: &str) -> Option<&str> {
 }
 
 impl Assembly {
-    /// The first copy of each trial in the run's next [`FILE_BYTES`], if there is any more.
+    /// The trials in the run's next [`FILE_BYTES`], if there is any more. Of each the first copy
+    /// stays, and a later one only fills its empty cells.
     fn next_tables(
         &mut self,
         database: &Connection,
@@ -97,13 +98,20 @@ impl Assembly {
                 tables.push(Table { header: rows.header.clone(), rows: BTreeMap::new() });
                 tables.len() - 1
             });
+            let later_header = rows.header.clone();
             rows.for_each(|trial, named, cells| {
                 // In a version 1 database, a run may have inherited the parcels of a deleted one.
-                if named == run && self.seen.insert((session, trial)) {
+                if named != run {
+                    return Ok(());
+                }
+                let key = (session, trial);
+                if self.seen.insert(key) {
                     // A clone would be as large as the longest row so far.
                     let mut row = StringRecord::with_capacity(cells.as_slice().len(), cells.len());
                     row.extend(cells);
-                    tables[place].rows.insert((session, trial), row);
+                    tables[place].rows.insert(key, row);
+                } else {
+                    tables.iter_mut().for_each(|table| table.fill(key, &later_header, cells));
                 }
                 Ok(())
             })?;
@@ -113,6 +121,17 @@ impl Assembly {
 }
 
 impl Table {
+    /// Fills the empty cells of the row at `key`, if it is here, from a later copy under `header`.
+    fn fill(&mut self, key: (u32, usize), header: &StringRecord, copy: &StringRecord) {
+        let Some(row) = self.rows.get_mut(&key) else { return };
+        let later: HashMap<_, _> = header.iter().zip(copy).collect();
+        let filled = self.header.iter().zip(&*row).map(|(name, cell)| match cell {
+            "" => later.get(name).copied().unwrap_or(""),
+            kept => kept,
+        });
+        *row = filled.collect();
+    }
+
     fn to_csv(&self) -> String {
         let mut table = TableWriter::new(self.header.iter().map(unguarded));
         for row in self.rows.values() {

@@ -1,7 +1,8 @@
 //! Runs, and their parcels, in the database.
 //!
 //! A parcel that brings any new trial is kept whole, as it was sent. That is one insert for a block,
-//! and it leaves dropping the repeated rows to [`files`](super::files).
+//! and it leaves merging the repeated rows to [`files`](super::files). So is the parcel that finishes
+//! a session, whose last row comes again with the replies to the closing questions.
 
 use std::collections::BTreeSet;
 
@@ -27,9 +28,28 @@ pub fn add(database: &Connection, owner: Bearer, parcel: &Parcel) -> Result<Adde
     let found = find(database, owner, parcel)?;
     let run = found.map_or_else(|| claim(database, owner, parcel), Ok)?;
     let Body { session, finished, .. } = parcel.body;
-    let is_news = receive(database, run, session, &parcel.numbers, finished)? > 0;
+    let may_add_replies =
+        finished && !parcel.numbers.is_empty() && !has_finished(database, run, session)?;
+    let is_news =
+        receive(database, run, session, &parcel.numbers, finished)? > 0 || may_add_replies;
     let run_bytes = is_news.then(|| keep(database, run, parcel)).transpose()?;
     Ok(Added { is_new_run: found.is_none(), run_bytes })
+}
+
+fn has_finished(database: &Connection, run: i64, session: u32) -> rusqlite::Result<bool> {
+    let query = "SELECT 1 FROM sessions WHERE run = ? AND session = ? AND finished";
+    database.prepare_cached(query)?.exists(params![run, session])
+}
+
+/// Those of `names` that are of erased runs.
+pub fn erased_among(database: &Connection, names: Vec<String>) -> rusqlite::Result<Vec<String>> {
+    let mut erased = Vec::new();
+    for name in names {
+        if erase::was_erased(database, &name)? {
+            erased.push(name);
+        }
+    }
+    Ok(erased)
 }
 
 /// Notes that these trials of a session have arrived, and counts the new ones.

@@ -34,6 +34,8 @@ fn nothing_of_a_participant_stays_in_any_file_and_their_browser_is_turned_away()
     for run in ["left-run", "LEFT-TOO"] {
         assert_eq!(client.send("leaver", run, 41..=41, "their-words"), 410);
     }
+    let asked = json!(["r1", "left-run", "unknown"]);
+    assert_eq!(client.post("erased", &asked).json(), json!(["left-run"]));
     assert_eq!(server.files(), expected);
     assert_eq!(server.experimenter().get("collection").json()["refused"], json!([]));
     for trace in ["leaver", "left-run", "left-too", "their-words"] {

@@ -97,3 +97,19 @@ fn the_data_folder_holds_no_network_address_and_no_runs_secret() {
     assert!(text.contains("a-note-to-find"));
     assert!(!text.contains("127.0.0.1") && !text.contains(secret));
 }
+
+#[test]
+fn the_parcel_that_finishes_a_session_adds_replies_to_its_last_row_and_changes_no_cell() {
+    let server = Server::start();
+    let send = |rows: &str, finished: bool| {
+        let mut body =
+            parcel(&format!("study,participant,run,session,trial,response,reply\n{rows}"));
+        body["finished"] = finished.into();
+        assert_eq!(server.client("own").put("runs/r", &body).status, 204);
+    };
+    send("s,p,r,1,1,convex,\ns,p,r,1,2,convex,\n", false);
+    send("s,p,r,1,2,concave,well\n", true);
+    send("s,p,r,1,1,convex,late\n", true);
+    let file = &server.files()["s_p_r.csv"];
+    assert!(file.ends_with("reply\ns,p,r,1,1,convex,\ns,p,r,1,2,convex,well\n"), "{file}");
+}
