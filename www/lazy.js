@@ -15,9 +15,11 @@ Object.assign(window, {
    */
   async keepOffline(files) {
     navigator.storage.persist?.();
-    await navigator.serviceWorker.register("offline.js").catch(async (error) => {
-      if (!(await navigator.serviceWorker.getRegistration())) throw error;
-    });
+    // Registering again would wait for a host that hangs. The browser updates the worker by itself.
+    const known = await navigator.serviceWorker.getRegistration();
+    if (known?.scope !== new URL(".", location.href).href) {
+      await navigator.serviceWorker.register("offline.js");
+    }
     const { active } = await navigator.serviceWorker.ready;
     const { port1, port2 } = new MessageChannel();
     active?.postMessage({ page: location.href, files }, [port2]);

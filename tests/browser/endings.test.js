@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inspect, newPage } from "./support/browser.js";
+import { inspect, newPage, phone } from "./support/browser.js";
 import { standInForDataPipe } from "./support/datapipe.js";
 import { nextScreen, play, rows } from "./support/participant.js";
 import { startServer } from "./support/server.js";
@@ -48,7 +48,9 @@ test("a server restarted on another folder gets every answer before it gives a r
 test("a withdrawn run stops, says so, and sends no more", async (t) => {
   const { page } = await open(t, { ...paid, delivery: { to: "server" } });
   let requests = 0;
-  await page.route("**/api/runs/*", (route) => route.fulfill({ status: requests++ ? 410 : 204 }));
+  await page.route("**/api/runs/*", (route) =>
+    route.fulfill({ status: requests++ ? 410 : 204, headers: { collection: "ours" } }),
+  );
   await play(page, { until: ["withdrawn"] });
   await page.reload();
   await reaches(page, "withdrawn");
@@ -141,11 +143,49 @@ test("a result that comes after the trials have gone on is not shown, and primes
   assert.equal((await savedRows(page))[1].primed, "0");
 });
 
-test("a browser that is too old is turned away before consent", async (t) => {
-  const { page, link } = await prepare(t, { ...brief, consent: "Form" });
-  await page.addInitScript("WebAssembly.validate = () => false");
-  await page.goto(link());
-  await page.waitForSelector("text=Safari 15");
+test("a browser that could not finish a study is turned away before consent", async (t) => {
+  for (const asOldBrowser of [
+    "WebAssembly.validate = () => false",
+    // Safari 16.3, and then Firefox 113.
+    `RegExp = new Proxy(RegExp, { construct(real, parts) {
+      if (String(parts[0]).includes("(?<=")) throw new SyntaxError();
+      return new real(...parts);
+    } })`,
+    "Worker = class { terminate() {} }",
+  ]) {
+    const { page, link } = await prepare(t, { ...brief, consent: "Form" });
+    await page.addInitScript(asOldBrowser);
+    await page.goto(link(), { waitUntil: "networkidle" });
+    assert.equal(await nextScreen(page), "failure");
+    assert.match(await page.innerText("body"), /^This page could not run.*Safari 16.4/s);
+  }
+});
+
+test("Samsung Internet goes on only once its dark mode is off", async (t) => {
+  const userAgent = "Mozilla/5.0 (Linux; Android 14) SamsungBrowser/27.0 Chrome/125.0 Mobile";
+  const { page } = await open(t, { ...brief, consent: "Form" }, { ...phone, userAgent });
+  await page.tap('[data-action="dark"]');
+  await page.waitForSelector("text=Turn it off");
+  await inspect(page, "dark-mode-check");
+  await page.tap("button:text('Light')");
+  await reaches(page, "consent");
+});
+
+test("the last block arrives before the closing questions, and the replies after them", async (t) => {
+  const questions = [{ name: "effort", text: "How hard?", type: "number", when: "after" }];
+  const server = await startServer({ study: { ...paid, questions } });
+  t.after(server.close);
+  const page = await newPage(t, browser);
+  const last = page.waitForResponse((r) => r.request().postData()?.includes(",1,2,8,"));
+  await page.goto(`${server.url}?participant=p1`);
+  await play(page, { until: ["questions"] });
+  await last;
+  const efforts = async () => (await server.exported()).flatMap(rows).map((row) => row.effort);
+  assert.deepEqual(await efforts(), Array(8).fill(""));
+  await page.fill('[name="effort"]', "3");
+  await play(page);
+  await delivery(page, "arrived");
+  assert.deepEqual(await efforts(), [...Array(7).fill(""), "3"]);
 });
 
 test("a preview has the real ending, and neither stores, sends nor leaves", async (t) => {

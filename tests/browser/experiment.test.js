@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { desktop, download, inspect, phone } from "./support/browser.js";
-import { answer, goOn, nextScreen, observer, play, rows } from "./support/participant.js";
+import { goOn, nextScreen, observer, play, rows } from "./support/participant.js";
 import { program } from "./support/site.js";
 import { brief, open, prepare, reaches, savedRows } from "./support/study.js";
 
@@ -205,20 +205,7 @@ test("one key throughout gets an explanation, not a direction", async (t) => {
   assert.doesNotMatch(await page.innerText(".result"), /You expect/);
 });
 
-test("limited viewing takes the stimulus away and still waits for the answer", async (t) => {
-  const { page } = await open(t, { ...brief, viewing_ms: 100 });
-  await play(page, { until: ["trial"] });
-  await page.waitForSelector("#stimulus", { state: "hidden" });
-  await answer(page, true);
-  await play(page);
-  const [first] = await savedRows(page);
-  assert(
-    first.viewing_ms >= 99 - 500 / first.refresh_hz &&
-      Number(first.rt_ms) > Number(first.viewing_ms),
-  );
-});
-
-test("what comes before the first trial is from this site, and does not grow", async (t) => {
+test("what comes before the first trial is from this site, and is at most 210 KB gzipped", async (t) => {
   const { page, site, link } = await prepare(t, { pause_ms: [5000, 5000] });
   const bodies = [];
   page.on("response", (response) => {
@@ -232,8 +219,5 @@ test("what comes before the first trial is from this site, and does not grow", a
   const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
   const total = sizes.reduce((sum, size) => sum + size);
   t.diagnostic(`${total} bytes in ${sizes.length} files`);
-  assert(sizes.length >= 4 && total <= 215_000, `${total} bytes`);
-  await t.test("it is at most 150 KB gzipped", { todo: "missed; see docs/performance.md" }, () => {
-    assert(total <= 150_000, `${total} bytes`);
-  });
+  assert(sizes.length >= 4 && total <= 210_000, `${total} bytes`);
 });

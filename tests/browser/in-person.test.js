@@ -1,14 +1,15 @@
 // One device, an experimenter, and one participant after another.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { download, inspect, lastingProfile, newPage, phone } from "./support/browser.js";
 import { nextScreen, play, rows } from "./support/participant.js";
 import { startServer } from "./support/server.js";
-import { root } from "./support/site.js";
-import { brief, browser, prepare, reaches } from "./support/study.js";
+import { program, root, serveSite } from "./support/site.js";
+import { brief, browser, prepare, reaches, stored } from "./support/study.js";
 import { unzip } from "./support/zip.js";
 
 const study = { ...brief, id: "Clinic", in_person: true, conditions: ["left", "right"] };
@@ -70,7 +71,10 @@ test("a tablet tests new people with no server, keeps them apart, and sends late
   await inspect(page, "desk-guard");
   await page.click('[data-action="back"]');
   await openList(page);
-  assert.match(await page.innerText("#screen"), /P2.*Not all sent.*李雷.*Not all sent/s);
+  assert.match(
+    await page.innerText("#screen"),
+    /2 of 2.*P2.*Finished · Not all sent · left.*李雷/s,
+  );
   await inspect(page, "desk-runs");
   const files = unzip((await download(page, '[data-action="download-runs"]')).bytes);
   const saved = Object.values(files).flatMap(rows);
@@ -83,6 +87,15 @@ test("a tablet tests new people with no server, keeps them apart, and sends late
     () => dispatchEvent(new Event("online")) && !document.body.textContent.includes("Not all sent"),
   );
   assert.equal((await server.exported()).flatMap(rows).length, 16);
+
+  // One withdraws at the tablet, and the other is erased on the server.
+  page.once("dialog", (sure) => sure.accept());
+  await page.click('li:has-text("P2") button');
+  await page.waitForSelector("text=1 of 1");
+  execFileSync(program, ["withdraw", "--data", server.data, "李雷"]);
+  await page.reload();
+  await page.waitForSelector("text=erased on the server");
+  assert.deepEqual([await stored(page, "runs"), await stored(page, "entries")], [[], []]);
 });
 
 test("someone who leaves before answering is handed back, and leaves no consent behind", async (t) => {
@@ -135,7 +148,7 @@ test("after the browser has restarted with no network, a run goes on", async (t)
 test("a new release replaces the offline copy only when all of it has come", async (t) => {
   const { page, site, files, link } = await prepare(t, study);
   const html = await readFile(join(root, "dist/index.html"), "utf8");
-  const [program] = html.match(/participant-\w+(?=\.js)/);
+  const [build] = html.match(/participant-\w+(?=\.js)/);
   const kept = () =>
     page.evaluate(async () => {
       const cache = await caches.open((await caches.keys())[0]);
@@ -146,18 +159,44 @@ test("a new release replaces the offline copy only when all of it has come", asy
     await page.waitForSelector('[data-offline="ready"]');
     return kept();
   };
-  assert.deepEqual(await load(), [`${program}.js`]);
+  assert.deepEqual(await load(), [`${build}.js`]);
 
-  files["index.html"] = html.replaceAll(program, "participant-next");
+  files["index.html"] = html.replaceAll(build, "participant-next");
   for (const ending of [".js", "_bg.wasm"]) {
-    const code = await readFile(join(root, "dist", program + ending));
+    const code = await readFile(join(root, "dist", build + ending));
     files[`participant-next${ending}`] = code;
   }
   files["worker.js"] = "";
-  assert.deepEqual(await load(), [`${program}.js`], "a file of the new release is missing");
+  assert.deepEqual(await load(), [`${build}.js`], "a file of the new release is missing");
   delete files["worker.js"];
   assert.deepEqual(await load(), ["participant-next.js"]);
   site.close();
   await page.reload();
   await reaches(page, "desk");
+});
+
+test("the offline copy serves both addresses of a page, whatever is wrong with the host", async (t) => {
+  const html = await readFile(join(root, "dist/index.html"), "utf8");
+  const inside = `<script type="application/json" id="study">${JSON.stringify(study)}</script>`;
+  let fault;
+  const site = await serveSite({
+    files: { "index.html": html.replace("</main>", `${inside}</main>`) },
+    intercept: (_, response) => Boolean(fault?.(response)),
+  });
+  t.after(site.close);
+  const page = await newPage(t, browser);
+  await page.goto(site.url);
+  await page.waitForSelector('[data-offline="ready"]');
+  for (fault of [
+    (response) => response.writeHead(404).end(),
+    (response) => response.end("Sign in to the school's network"),
+    () => "hangs",
+  ]) {
+    await page.goto(`${site.url}index.html`);
+    await page.waitForSelector('[data-offline="ready"]');
+  }
+  await start(page, "P1");
+  await begun(page);
+  await play(page);
+  await page.waitForSelector("[data-verdict]");
 });

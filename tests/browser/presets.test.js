@@ -4,9 +4,10 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { play } from "./support/participant.js";
+import { inspect, phone } from "./support/browser.js";
+import { answer, play } from "./support/participant.js";
 import { root } from "./support/site.js";
-import { prepare, savedRows } from "./support/study.js";
+import { open, prepare, savedRows } from "./support/study.js";
 
 /**
  * Reads the marked figure, or the only one: its bright side and how far that rises above the
@@ -140,3 +141,38 @@ test("the online preset has catch trials and a question at the end", async (t) =
   assert.equal(rows.filter((row) => row.trial_kind === "catch").length, 3);
   assert("kept_upright" in rows[0]);
 });
+
+for (const device of [phone, { ...phone, viewport: { width: 1024, height: 700 } }]) {
+  test(`a child needs only pictures, at ${device.viewport.width} px`, async (t) => {
+    const study = { ...(await shortened("children")), blocks: 2, side_view_practice: 2 };
+    const { page } = await open(t, { ...study, full_screen: false }, device);
+    const stickers = [];
+    const onScreen = async (screen) => {
+      await inspect(page, `children-${screen}`);
+      assert.deepEqual(await page.evaluate(shadedElements), [], screen);
+      if (await page.isVisible(".stickers"))
+        stickers.push(await page.locator(".stickers svg").count());
+    };
+    await play(page, { touch: true, onScreen, until: ["trial"] });
+    await answer(page, true, { touch: true });
+    assert.match(await page.innerText("#caption"), /✓ Correct|✗ It was a hole/);
+    await inspect(page, "children-feedback");
+    await play(page, { touch: true, look: () => ({}), sees: () => true, onScreen });
+    assert.deepEqual(stickers, [0, 0, 1, 2]);
+    const rows = await savedRows(page);
+    assert.deepEqual(
+      [rows.length, rows.filter((row) => row.trial_kind === "catch").length],
+      [28, 4],
+    );
+  });
+}
+
+/** What on the page has a shadow, a gradient or an emoji, all of which are lit. It runs in the page. */
+function shadedElements() {
+  const isLit = (element) => {
+    const { boxShadow, textShadow, backgroundImage, filter } = getComputedStyle(element);
+    return [boxShadow, textShadow, backgroundImage, filter].some((value) => value !== "none");
+  };
+  const lit = [...document.querySelectorAll("body *")].filter(isLit).map((e) => e.tagName);
+  return [...lit, ...(document.body.textContent.match(/\p{Extended_Pictographic}/gu) ?? [])];
+}

@@ -49,36 +49,13 @@ test("a second tab takes the run over, and the first cannot write to it", async 
   assert.deepEqual(trials, ["1", "2", "3", "4", "5", "6", "7", "8"]);
 });
 
-test("two people at one computer stay apart, named or not", async (t) => {
+test("two people at one computer stay apart", async (t) => {
   const { page, link } = await open(t, brief);
   await play(page, { trials: 3 });
   await page.goto(link("participant=p2"));
   assert.equal((await play(page)).length, 8);
   await page.goto(link("participant=p1"));
   assert.equal((await play(page)).length, 5);
-
-  // A recruiter's unfilled placeholder names nobody.
-  await page.goto(link("PROLIFIC_PID={{%25PROLIFIC_PID%25}}"));
-  await play(page, { trials: 2 });
-  await page.goto(link(""));
-  assert.equal(await nextScreen(page), "earlier-runs");
-  await inspect(page, "earlier-runs");
-  assert.equal(await page.locator("#screen li").count(), 1);
-  assert.equal((await play(page)).length, 8);
-  await page.goto(link(""));
-  await page.click("text=Carry on");
-  await reaches(page, "paused");
-  assert.equal((await play(page)).length, 6);
-});
-
-test("a long absence repeats the instructions", async (t) => {
-  const { page } = await open(t, brief);
-  await play(page, { trials: 1 });
-  await page.clock.setFixedTime(Date.now() + 3_600_000);
-  await page.reload();
-  assert.equal(await nextScreen(page), "instructions");
-  await goOn(page);
-  assert.equal(await nextScreen(page), "key-check");
 });
 
 test("refused storage is announced, and the run goes on in memory", async (t) => {

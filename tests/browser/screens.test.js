@@ -63,6 +63,11 @@ test("breaks keep the surround, in high-contrast and dark mode too", async (t) =
   const screens = ["instructions", "screen-check", "key-check", "trial", "break"];
   assert.deepEqual(greys, Object.fromEntries(screens.map((screen) => [screen, 89])));
   assert.equal(await page.locator('meta[name="darkreader-lock"]').count(), 1);
+  await play(page);
+  const plot = page.locator(".result canvas").first();
+  await plot.scrollIntoViewIfNeeded();
+  const { x, y } = await plot.boundingBox();
+  assert((await seenAt(page, x + 2, y + 2)) > 240, "the plot's dark ink has its paper");
 });
 
 test("a mouse can answer, and a key puts the pads and the cursor away", async (t) => {
@@ -119,6 +124,28 @@ test("a finger can pause, and a double tap on Continue answers nothing", async (
   assert.equal((await savedRows(page))[1].interrupted_by, "pause");
 });
 
+test("a double tap on the last answer presses nothing on the last screen", async (t) => {
+  const { page, link } = await prepare(t, { ...unchecked, show_result: false }, phone);
+  await page.goto(link(""));
+  await play(page, { touch: true, trials: 7 });
+  // Wherever the second tap lands, the hand-over is there.
+  await page.addStyleTag({
+    content: '[data-action="next-participant"] { position: fixed; inset: 0 }',
+  });
+  page.on("dialog", () => assert.fail("the hand-over was pressed"));
+  await page.waitForSelector(".shield", { state: "detached" });
+  const { x, y } = await page.locator('#stage [data-answer="convex"]').boundingBox();
+  // However slow this machine is, the second tap comes in time.
+  await page.evaluate(() => {
+    window.setTimeout = () => 0;
+  });
+  await page.touchscreen.tap(x + 20, y + 20);
+  await page.waitForSelector('[data-action="next-participant"]');
+  await page.touchscreen.tap(x + 70, y + 60);
+  await page.waitForTimeout(300);
+  assert.equal(await nextScreen(page), "finished");
+});
+
 test("Enter goes on from a field and from instructions, but gives no consent", async (t) => {
   const study = { ...unchecked, consent: "Do you agree?", questions: ["age"], calibrate: true };
   const { page } = await open(t, study);
@@ -170,7 +197,8 @@ test("stacked pads favour no side, and the up and down arrows answer", async (t)
 });
 
 test("with every text replaced, no English is left on any screen", async (t) => {
-  const english = readFileSync(join(root, "www/text.txt"), "utf8").matchAll(/^(\S+) = (.*)$/gm);
+  const file = readFileSync(join(root, "www/text.txt"), "utf8");
+  const english = file.matchAll(/^(?!child\.)(\S+) = (.*)$/gm);
   const hebrew = (line) => `מילה ${(line.match(/{\w+}/g) ?? []).join(" ")}`;
   const text = Object.fromEntries([...english].map(([, key, line]) => [key, hebrew(line)]));
   const study = { ...brief, angles: 36, conditions: ["a"], language: "he", direction: "rtl", text };

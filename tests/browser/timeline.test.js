@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { desktop, inspect, phone } from "./support/browser.js";
-import { answer, goOn, nextScreen, observer, play } from "./support/participant.js";
+import { answer, goOn, nextScreen, observer, play, readStimulus } from "./support/participant.js";
 import { brief, open, prepare, reaches, savedRows } from "./support/study.js";
 
 const plain = { ...brief, blocks: 1, check_keys: false, check_screen: false };
@@ -47,6 +47,23 @@ test("a trial runs from fixation to feedback, and each picture's time is recorde
       assert(Number(row[name]) >= asked - 1000 / row.refresh_hz, `${name} is ${row[name]}`);
     }
   }
+});
+
+test("an empty screen asks for the answer, and feedback says whether that was right", async (t) => {
+  const feedback = { bias_deg: 20, duration_ms: 60_000 };
+  const { page } = await open(t, { ...plain, viewing_ms: 200, mask_ms: 50, feedback });
+  await reaches(page, "instructions");
+  assert.match(await page.innerText("#screen"), /only 0.2 s.*squares.*the right one/s);
+  await inspect(page, "instructions-brief");
+  await goOn(page);
+  await reaches(page, "trial");
+  const { angle } = await page.evaluate(readStimulus);
+  await page.waitForSelector("#caption:text('Bump or dent?')");
+  await inspect(page, "prompt");
+  const isBump = Math.cos(((angle - 110) * Math.PI) / 180) > 0;
+  await answer(page, !isBump);
+  assert.equal(await page.innerText("#caption"), `✗ It was a ${isBump ? "bump" : "dent"}`);
+  await inspect(page, "feedback");
 });
 
 test("an interruption during fixation or feedback pauses, and loses no answer", async (t) => {
@@ -94,7 +111,8 @@ test("training waits for the baseline's fit, and each part has its result", asyn
   assert(Math.abs(last.feedback_bias_deg - last.baseline_bias_deg - 30) < 0.002);
   assert.match(await page.innerText(".verdict:visible"), /right of straight above/);
   await inspect(page, "result-of-parts");
-  await page.check('input[value="training"]');
+  assert.doesNotMatch(await page.innerHTML("#screen"), /training/);
+  await page.getByLabel("Part 2").check();
   assert.match(await page.innerText(".verdict:visible"), /too few/);
 });
 
@@ -113,10 +131,15 @@ test("a phone's roll is recorded once iOS has been asked, within a tap", async (
   await play(page, { touch: true, trials: 0 });
   await page.evaluate("lean(60, 90)");
   await play(page, { touch: true, trials: 1 });
-  await page.evaluate("lean(2, 3)");
+  // A Windows tablet on its side, which says how the page has turned only in the newer way.
+  await page.evaluate(() => {
+    Object.defineProperty(window, "orientation", { value: undefined });
+    Object.defineProperty(screen.orientation, "angle", { value: 90 });
+  });
+  await page.evaluate("lean(0, -90)");
   await play(page, { touch: true });
   const rolls = (await savedRows(page)).map((row) => row.roll_deg);
-  assert.deepEqual(rolls, ["20", "-30", "", ""]);
+  assert.deepEqual(rolls, ["20", "-30", "0", "0"]);
 });
 
 for (const device of [desktop, phone]) {
@@ -138,8 +161,12 @@ for (const device of [desktop, phone]) {
     ];
     const { page } = await open(t, { ...plain, questions }, device);
     await page.selectOption('[name="device"]', "Right");
-    await page.fill('[name="sleep"]', "7.5");
+    await page.fill('[name="sleep"]', "75");
+    await page.keyboard.press("Enter");
+    await page.waitForSelector("text=from 0 to 24");
     await inspect(page, "own-questions");
+    await page.fill('[name="sleep"]', "");
+    await page.keyboard.type("7,5");
     await goOn(page);
     await play(page, { until: ["questions"] });
     await page.check('[name="depth"][value="0"]');

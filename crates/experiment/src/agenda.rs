@@ -5,6 +5,9 @@ use crate::schedule::{BATCH, PAIRS, Schedule};
 use crate::study::{Design, Feedback, Part};
 use crate::trial::{Presentation, Trial, TrialKind};
 
+/// How long the right answer to a side view stays in the practice: long enough to read it aloud.
+const SIDE_VIEW_FEEDBACK_MS: u32 = 1_500;
+
 /// What a session needs next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Next {
@@ -21,6 +24,15 @@ pub(crate) enum Ended {
     Trial,
     Block,
     Session,
+}
+
+/// How far a session has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blocks {
+    /// The blocks that are over.
+    pub over: u32,
+    /// All of its blocks.
+    pub all: u32,
 }
 
 /// The trials that are left in a session.
@@ -103,6 +115,18 @@ impl Agenda {
         Some(course.present(course.schedule.practice(index), TrialKind::Practice, index))
     }
 
+    /// Side view `index` of the practice. Its right answer follows the participant's.
+    pub fn side_view(&self, index: u32) -> Option<Presentation> {
+        let course = self.course()?;
+        let trial = course.schedule.side_view(index);
+        Some(Presentation {
+            side_view: true,
+            feedback: Some(trial.shape),
+            feedback_ms: SIDE_VIEW_FEEDBACK_MS,
+            ..course.present(trial, TrialKind::Practice, index)
+        })
+    }
+
     /// The part of the next trial.
     pub fn part(&self) -> Option<usize> {
         Some(self.course()?.index)
@@ -124,6 +148,13 @@ impl Agenda {
             (Some((latest, number)), Some(next)) => number + u32::from(next.block != latest),
             _ => 1,
         }
+    }
+
+    pub fn blocks(&self) -> Blocks {
+        let begun = self.latest_block.map_or(0, |(_, number)| number);
+        let over = begun.saturating_sub(u32::from(self.ended() == Ended::Trial));
+        let left = self.slots.chunk_by(|a, b| a.block == b.block).count();
+        Blocks { over, all: over + left as u32 }
     }
 
     /// What the next trial's part is trained from, if it has a baseline.
@@ -214,9 +245,11 @@ impl Course {
         Presentation {
             trial,
             kind,
+            side_view: kind == TrialKind::Catch,
             part: self.index,
             blank_ms: self.schedule.blank_ms(index, self.part.pause_ms),
             feedback: light.and_then(|light| Feedback::shape(light, trial.angle())),
+            feedback_ms: feedback.map_or(0, |feedback| feedback.duration_ms),
         }
     }
 

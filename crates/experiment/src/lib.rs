@@ -16,6 +16,7 @@
 
 mod agenda;
 mod angle;
+mod briefing;
 mod display;
 pub mod json;
 mod log;
@@ -34,11 +35,13 @@ mod trial;
 pub mod trial_file;
 mod visit;
 
+pub use agenda::Blocks;
 pub use angle::Angle;
+pub use briefing::Briefing;
 pub use display::{Calibration, Refresh, roll_deg};
 pub use log::{
     Answer, Cause, Entry, Event, Header, Input, KeyCheck, LOG_VERSION, Screen, ScreenCheck,
-    SessionLink, random_name,
+    SessionLink, random_name, study_key,
 };
 pub use outbox::{Outbox, Parcel};
 pub use progress::{Collection, Erasure, RefusedParcels, SessionProgress};
@@ -50,13 +53,13 @@ pub use step::{Answered, OutOfTurn, Step};
 pub use stimulus::{Image, Renderer};
 pub use study::{
     Adaptive, Angles, Completion, Control, Delivery, Design, Direction, Feedback, Figure, Keys,
-    Layout, MAX_BYTES, MAX_PARTS, MAX_REPLY_LENGTH, Order, OwnQuestion, Part, PartFile, Picture,
-    Preset, Question, QuestionKind, Route, StandardQuestion, Stimulus, Study, StudyError,
-    StudyFile, When, Words, is_label, link, text,
+    Layout, MAX_BYTES, MAX_PARTS, MAX_REPLY_LENGTH, Number, NumberError, Order, OwnQuestion, Part,
+    PartFile, Picture, Preset, Question, QuestionKind, Route, StandardQuestion, Stimulus, Study,
+    StudyError, StudyFile, When, Words, is_label, link, text,
 };
 pub use table::{Cell, TableWriter, unguarded};
 pub use trial::{Position, Presentation, Shape, Trial, TrialKind};
 pub use visit::{
-    Admission, Assignment, Courier, Ending, Identity, Invitation, LinkError, Outlook, Page,
-    Parameters, Reply, Request, Shipment, Status, TRIES, casual_scope, latest_answer, names_nobody,
+    Admission, Assignment, Claim, Courier, Ending, Identity, Invitation, LinkError, Outlook, Page,
+    Parameters, Reply, Request, Shipment, Status, Summary, TRIES, casual_scope, names_nobody,
 };

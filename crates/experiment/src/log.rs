@@ -3,15 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use crate::angle::Angle;
+use crate::json::settings;
 use crate::schedule::PAIRS;
-use crate::study::Part;
+use crate::study::{Part, fnv_1a};
 use crate::trial::{Presentation, Shape, Trial};
 
-/// The version of the stored log.
-pub const LOG_VERSION: u32 = 2;
+/// The version of the stored log. Entries replay by the rules of the version that wrote them, so a
+/// run from an earlier release keeps its old rules up to its [`Event::Upgraded`].
+pub const LOG_VERSION: u32 = 3;
 
 /// What is fixed when a run begins.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Header {
     /// The [`LOG_VERSION`] that wrote it.
     pub version: u32,
@@ -29,9 +31,25 @@ pub struct Header {
     pub seed: u32,
     /// Whether a simulated observer gives the answers.
     pub simulated: bool,
-    /// The study file as it was, so that a later edit cannot change a run under way.
+    /// The [`study_key`] of the study file as it was, so that a later edit cannot change a run under
+    /// way. Pictures make that file large, so a browser stores it once for all its runs.
+    pub study_key: String,
+    /// The file itself, up to version 2.
     pub study: String,
 }
+
+settings!(Header {
+    version,
+    run,
+    secret,
+    participant,
+    condition,
+    recruitment,
+    seed,
+    simulated,
+    study_key,
+    study,
+});
 
 /// What the link of one session said, beside who the participant is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +85,11 @@ pub fn random_name(random: &[u8]) -> String {
     random.iter().map(|byte| char::from(b'a' + byte % 26)).collect()
 }
 
+/// The name under which a study file is stored: a hash of its text, and its length.
+pub fn study_key(file: &str) -> String {
+    format!("{}-{}", fnv_1a(file.bytes()), file.len())
+}
+
 /// An event, and when it happened in milliseconds since 1970.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry(pub f64, pub Event);
@@ -77,6 +100,12 @@ pub struct Entry(pub f64, pub Event);
 pub enum Event {
     /// A page loaded the run.
     Opened,
+    /// The entries from here on are of this [`LOG_VERSION`].
+    Upgraded(u32),
+    /// The participant, whom no link named, was told the personal code that leads back to the run.
+    ToldCode,
+    /// The same, and they asked this browser to let them back without it.
+    Remembered,
     /// The participant went to this session by this link. Any other session keeps its place, and a
     /// session that has answers keeps its first link.
     Entered(u32, SessionLink),

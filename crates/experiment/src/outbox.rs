@@ -22,7 +22,18 @@ pub(super) enum Occasion {
     SessionStart,
     BlockEnd,
     Stop,
+    /// The last trial, when closing questions follow.
+    TrialsEnd,
     SessionEnd,
+    /// The end of a session by replies to those questions. They go on its last row, which has been
+    /// sent without them and is therefore sent again.
+    Replies,
+}
+
+impl Occasion {
+    fn ends_session(self) -> bool {
+        matches!(self, Self::SessionEnd | Self::Replies)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +56,8 @@ pub struct Parcel {
     pub answers: Range<usize>,
     /// Whether the session is complete.
     pub finished: bool,
+    /// Whether it only repeats the last row, now with the replies to the closing questions.
+    pub adds_replies: bool,
 }
 
 impl Outbox {
@@ -52,7 +65,9 @@ impl Outbox {
     pub fn due(&self, route: Route) -> Option<Parcel> {
         let waiting = self.cuts.iter().enumerate().skip(self.delivered);
         waiting.filter(|_| !self.withdrawn).find_map(|(number, cut)| {
-            let answers = self.delivered_in(cut.session)..cut.answers;
+            let adds_replies = cut.occasion == Occasion::Replies;
+            let first = self.delivered_in(cut.session).saturating_sub(adds_replies.into());
+            let answers = first..cut.answers;
             let wanted = match route {
                 Route::Download => false,
                 Route::Server => true,
@@ -60,12 +75,13 @@ impl Outbox {
                 // Every file counts against the study's limit.
                 Route::DataPipe => !answers.is_empty() && cut.occasion != Occasion::BlockEnd,
             };
-            let finished = cut.occasion == Occasion::SessionEnd;
+            let (number, finished) = (number as u32, cut.occasion.ends_session());
             wanted.then_some(Parcel {
-                number: number as u32,
+                number,
                 session: cut.session,
                 answers,
                 finished,
+                adds_replies,
             })
         })
     }
@@ -92,7 +108,7 @@ impl Outbox {
     }
 
     pub(super) fn has_ended(&self, session: u32) -> bool {
-        self.cuts.iter().any(|cut| cut.session == session && cut.occasion == Occasion::SessionEnd)
+        self.cuts.iter().any(|cut| cut.session == session && cut.occasion.ends_session())
     }
 
     pub(super) fn has_cut(&self, session: u32, answers: usize) -> bool {

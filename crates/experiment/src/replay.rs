@@ -4,7 +4,7 @@ use crate::json;
 use crate::log::{Entry, Header, LOG_VERSION};
 use crate::run::Run;
 use crate::step::OutOfTurn;
-use crate::study::{Study, StudyError};
+use crate::study::StudyError;
 
 /// Why a stored run cannot be resumed. What is stored stays as it is.
 #[derive(Debug, thiserror::Error)]
@@ -23,17 +23,18 @@ pub enum ReplayError {
     OutOfTurn(#[from] OutOfTurn),
 }
 
-impl Run {
-    /// The run with this stored [`Header`], before its first entry.
-    pub fn from_stored_header(header: &str) -> Result<Self, ReplayError> {
-        let header: Header = json::from_str(header)?;
-        if header.version > LOG_VERSION {
+impl Header {
+    /// Reads a stored header.
+    pub fn from_stored(header: &str) -> Result<Self, ReplayError> {
+        let header = json::parse(header)?;
+        if header["version"].as_u64() > Some(LOG_VERSION.into()) {
             return Err(ReplayError::Newer);
         }
-        let study = Study::from_stored(&header.study)?;
-        Ok(Self::new(header, study))
+        Ok(json::over_default(&header)?)
     }
+}
 
+impl Run {
     /// Applies stored entries.
     pub fn replay(&mut self, entries: &[String]) -> Result<(), ReplayError> {
         entries.iter().try_for_each(|entry| Ok(self.apply(&json::from_str::<Entry>(entry)?)?))

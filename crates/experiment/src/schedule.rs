@@ -16,6 +16,8 @@ const CYCLE: u32 = 8;
 pub const PAIRS: usize = 4;
 /// Trials in one batch of an adaptive run.
 pub const BATCH: u32 = 2 * PAIRS as u32;
+/// No session has this many catch trials, so the draws from here on are free.
+const PAST_CATCH_TRIALS: u32 = 8_000;
 
 /// Each use of the seed has its own streams, so that none disturbs another.
 #[derive(Clone, Copy)]
@@ -97,6 +99,11 @@ impl Schedule {
         let shape = Shape::ALL[shuffled(2, &mut rng)[place] as usize];
         let position = Position::ALL[shuffled(4, &mut rng)[place] as usize];
         Trial { light: Angle::UP, position, shape }
+    }
+
+    /// Side view `index` of the practice, from 0. Each two have a bump and a dent.
+    pub fn side_view(&self, index: u32) -> Trial {
+        self.catch(PAST_CATCH_TRIALS + index)
     }
 
     /// Shuffles the catch trials in among the others of block `index`.

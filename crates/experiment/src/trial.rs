@@ -134,10 +134,14 @@ pub struct Presentation {
     pub trial: Trial,
     /// What it is for.
     pub kind: TrialKind,
+    /// Whether the shapes are outlines seen from the side, and not shaded.
+    pub side_view: bool,
     /// The index of the part that gives its looks and its timeline.
     pub part: usize,
     /// The inter-trial interval before it.
     pub blank_ms: u32,
     /// The shape to show after the answer.
     pub feedback: Option<Shape>,
+    /// How long that stays.
+    pub feedback_ms: u32,
 }

@@ -53,6 +53,12 @@ pub const LENGTH: &[Field] = &[
 /// What comes before a session's trials.
 pub const PREPARATION: &[Field] = &[
     field("practice_trials", Whole, "Practice trials").hint("They are not recorded."),
+    field("side_view_practice", Whole, "Side views to practise first")
+        .hint("Each is followed by its right answer.")
+        .optional(),
+    field("children", Switch, "For children who cannot read")
+        .hint("Large pictured answers, a few words to read aloud, and a sticker for each block.")
+        .optional(),
     field("hours_between_sessions", Decimal, "Hours between sessions")
         .hint("The least wait. At 0, a later day is only advised.")
         .when(|draft| draft.get("sessions").trim() != "1"),

@@ -33,6 +33,7 @@ pub const PRESETS: &[Preset] = presets! {
     "short", "Short", "144 trials";
     "adaptive", "Adaptive", "72 trials";
     "online", "Online", "10 minutes, catch trials";
+    "children", "Children", "Pictured answers, stickers";
     "honeycomb", "Honeycomb", "One figure, 500 ms";
     "masked", "Brief and masked", "Against free viewing";
     "contrast", "Contrast", "3 levels, interleaved";

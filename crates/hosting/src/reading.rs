@@ -2,7 +2,6 @@
 
 use experiment::text::{Replacements, english};
 use experiment::{Completion, MAX_BYTES, Part, Question, Study, StudyError, StudyFile};
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::draft::{Draft, List};
@@ -10,6 +9,8 @@ use crate::field::{Field, FieldProblem};
 use crate::form;
 use crate::parts::trial_fields;
 use crate::recruitment::Platform;
+
+type Reader<T> = fn(&Value) -> Result<T, experiment::json::Error>;
 
 impl Draft {
     /// The study, or else the first problem of each group of fields, list item and session.
@@ -113,14 +114,17 @@ impl Draft {
         &self,
         fields: impl IntoIterator<Item = &'a Field>,
     ) -> Result<StudyFile, FieldProblem> {
-        self.read(fields.into_iter().collect())
+        self.read(fields.into_iter().collect(), StudyFile::from_value)
     }
 
-    fn read<T: DeserializeOwned>(&self, fields: Vec<&Field>) -> Result<T, FieldProblem> {
+    fn read<T>(&self, fields: Vec<&Field>, reader: Reader<T>) -> Result<T, FieldProblem> {
         let mut file = json!({});
         fields.iter().try_for_each(|field| field.write(self, &mut file))?;
         // Only a list of the wrong length, or a choice from a damaged draft, can fail here.
-        typed(file, &fields)
+        reader(&file).map_err(|error| {
+            let rule = if error.path() == "range" { "two numbers" } else { "chosen again" };
+            told(fields, error.path(), rule)
+        })
     }
 
     fn parts(&self) -> Result<Vec<experiment::PartFile>, FieldProblem> {
@@ -141,7 +145,8 @@ impl Draft {
             }
             _ => Ok(question),
         };
-        let own = self.item(List::OwnQuestions, index).read(form::OWN_QUESTION.iter().collect());
+        let item = self.item(List::OwnQuestions, index);
+        let own = item.read(form::OWN_QUESTION.iter().collect(), experiment::json::from_value);
         own.map(Question::Own).and_then(check).map_err(|FieldProblem { key, message }| {
             FieldProblem {
                 key: List::OwnQuestions.key(index, &key),
@@ -221,17 +226,6 @@ impl Draft {
             message: format!("Part {}: {message}", index + 1),
         }
     }
-}
-
-fn typed<T: DeserializeOwned>(file: Value, fields: &[&Field]) -> Result<T, FieldProblem> {
-    serde_path_to_error::deserialize(file).map_err(|error| {
-        let key = error.path().to_string();
-        told(
-            fields.iter().copied(),
-            &key,
-            if key == "range" { "two numbers" } else { "chosen again" },
-        )
-    })
 }
 
 /// That the one of `fields` at `key` must be as `rule` says.

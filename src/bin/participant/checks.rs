@@ -1,4 +1,4 @@
-//! Two checks for what would turn a prior by 180°, which no fit can detect.
+//! Checks for what would turn a prior by 180°, which no fit can detect.
 
 use experiment::{Event, KeyCheck, Renderer, ScreenCheck, Shape, Stimulus};
 use web::dom;
@@ -12,6 +12,26 @@ use crate::visit::{Exit, Visit};
 const PICTURE_PIXELS: f64 = 260.0;
 
 impl Visit {
+    /// Samsung Internet's dark mode recolours a page whatever the page asks, and no script can see
+    /// that it has. So in that browser the participant is asked, and cannot go on while it is on.
+    pub async fn rule_out_dark_mode(&self) -> Result<(), Exit> {
+        let agent = dom::window().navigator().user_agent().unwrap_or_default();
+        if !agent.split(' ').any(|product| product.starts_with("SamsungBrowser/")) {
+            return Ok(());
+        }
+        let view = &self.view;
+        let main = view.screen("dark-mode-check", "screen_check.title", &[]);
+        view.say(&main, "dark.body", &[]);
+        let choices = dom::append(&main, "div", "actions", "");
+        view.button(&choices, "", "dark", "dark.dark");
+        view.button(&choices, "", CONTINUE, "dark.light");
+        let advice = view::alert(&main);
+        while self.choice().await? != CONTINUE {
+            advice.set_text_content(Some(view.text.get("dark.advice")));
+        }
+        Ok(())
+    }
+
     /// A page cannot see that the system inverts its colours, but the participant can.
     pub async fn screen_check(&self) -> Result<Event, Exit> {
         let mut failed = false;

@@ -4,19 +4,18 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use experiment::json::decimal;
-use experiment::{Admission, Assignment, Courier, Invitation, Run, Status, trial_file};
-use js_sys::{Date, Promise};
+use experiment::{Admission, Assignment, Invitation, Summary};
+use js_sys::Promise;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web::dom;
 use web_sys::{Element, HtmlInputElement};
 
-use crate::inbox::{self, Signal};
-use crate::store::{Key, Store};
+use crate::shelf::Shelf;
 use crate::view::{self, CONTINUE, View};
-use crate::{courier, earlier, journal, results};
+use crate::{courier, earlier, inbox};
 
 const LIST: &str = "list-runs";
-const SAVE: &str = "download-runs";
 
 #[wasm_bindgen]
 extern "C" {
@@ -25,62 +24,62 @@ extern "C" {
     fn keep_offline(files: Vec<String>) -> Promise;
 }
 
-struct Desk<'a> {
-    view: &'a View,
-    invitation: &'a Invitation,
-    store: Option<&'a Store>,
+pub struct Desk {
+    pub view: View,
+    pub invitation: Invitation,
+    pub shelf: Rc<Shelf>,
+    /// Whether the device has been handed to a participant.
+    is_closed: Cell<bool>,
 }
 
 /// Has the experimenter say who is next. Meanwhile it sends what earlier participants could not.
-pub async fn assign(view: &View, invitation: &Invitation, store: Option<&Store>) -> Assignment {
-    let desk = Desk { view, invitation, store };
-    view.notify(store.is_none().then_some("desk.storage_failed"));
-    let stop = Rc::new(Cell::new(false));
-    courier::forward(invitation, store, desk.runs().await.iter(), Rc::clone(&stop));
+pub async fn assign(view: &View, invitation: &Invitation, shelf: &Rc<Shelf>) -> Assignment {
+    view.notify(shelf.store.is_none().then_some("desk.storage_failed"));
+    let (view, invitation, shelf) = (view.clone(), invitation.clone(), Rc::clone(shelf));
+    let desk = Rc::new(Desk { view, invitation, shelf, is_closed: Cell::new(false) });
+    let sender = Rc::clone(&desk);
+    spawn_local(async move {
+        sender.delete_erased().await;
+        let runs = sender.runs().await;
+        courier::forward(&sender.invitation, &sender.shelf, &runs, &sender.is_closed).await;
+    });
     loop {
         if let Some(assignment) = desk.next_participant().await {
-            stop.set(true);
+            desk.is_closed.set(true);
             return assignment;
         }
         if desk.is_experimenter().await {
-            desk.list().await;
+            desk.roster().await;
         }
     }
 }
 
-impl Desk<'_> {
-    async fn runs(&self) -> Vec<Run> {
-        journal::load_all(self.store, &self.invitation.scope, &|_| true).await
-    }
-
+impl Desk {
     /// Who is next, or nothing if the experimenter asks for the list.
     async fn next_participant(&self) -> Option<Assignment> {
-        let (view, link) = (self.view, self.invitation);
+        let (view, link, study) = (&self.view, &self.invitation, &self.invitation.study);
         let main = view.screen("desk", "desk.title", &[]);
         view.say(&main, "desk.body", &[]);
-        let participant = self.line(&main, "desk.participant");
+        let participant = view.line(&main, "desk.participant");
         participant.set_value(link.participant.as_deref().unwrap_or(""));
-        let numbers: Vec<_> = (1..=link.study.sessions).map(|n| decimal(n.into())).collect();
+        view::focus(&participant);
+        let numbers = |count: u32| (1..=count).map(|n| decimal(n.into())).collect::<Vec<_>>();
         let named = link.session.map(|n| decimal(n.into()));
-        let session = self.choice(&main, "desk.session", &numbers, named.as_ref());
+        let session = self.menu(&main, "desk.session", &numbers(study.sessions), named.as_deref());
         let condition =
-            self.choice(&main, "desk.condition", &link.study.conditions, link.condition.as_ref());
-        let problem = alert(&main);
+            self.menu(&main, "desk.condition", &study.conditions, link.condition.as_deref());
+        let order = self.menu(&main, "desk.order", &numbers(study.design().orders()), link.order());
+        let problem = view::alert(&main);
         let actions = view.go_on(&main, "desk.start");
         dom::set(&actions, "data-enter", "");
         view.button(&actions, "link", LIST, "desk.list");
         self.offline_status(&main);
-        loop {
-            if inbox::action().await == LIST {
-                return None;
-            }
+        while inbox::action().await != LIST {
             let typed = Assignment {
                 participant: participant.value(),
-                session: session.as_ref().and_then(|field| field.value().parse().ok()),
-                condition: condition
-                    .as_ref()
-                    .map(HtmlInputElement::value)
-                    .filter(|c| !c.is_empty()),
+                session: chosen(&session).and_then(|number| number.parse().ok()),
+                condition: chosen(&condition),
+                order: chosen(&order).and_then(|number| number.parse().ok()),
             };
             match self.check(typed).await {
                 Ok(Some(assignment)) => return Some(assignment),
@@ -88,39 +87,56 @@ impl Desk<'_> {
                 Err(reason) => problem.set_text_content(Some(&reason)),
             }
         }
+        None
     }
 
     /// The assignment, unless it is a mistake or the experimenter thinks again.
     async fn check(&self, typed: Assignment) -> Result<Option<Assignment>, String> {
-        let (text, runs) = (&self.view.text, self.runs().await);
-        let about = |key, run: &Run| {
-            let progress = earlier::describe(self.view, run);
-            text.fill(key, &[("participant", &run.header().participant), ("progress", &progress)])
-        };
+        let (text, runs) = (&self.view.text, self.runs_that_bear_on(&typed).await);
         match self.invitation.admit(typed, &runs) {
-            Admission::Start(assignment, unused) => {
-                if let Some((store, run)) = self.store.zip(unused) {
-                    let key = Key::new(&self.invitation.scope, &assignment.participant);
-                    let deleted = store.delete(&key, &run.header().run).await;
-                    deleted.map_err(|_| text.get("desk.storage_failed"))?;
-                }
-                Ok(Some(assignment))
+            Admission::Start(assignment, None) => Ok(Some(assignment)),
+            Admission::Start(assignment, Some(unused)) => {
+                let is_deleted = self.shelf.delete(&unused.participant, &unused.run).await;
+                is_deleted.then_some(Some(assignment)).ok_or(text.get("desk.storage_failed").into())
             }
             Admission::Resume(assignment, run) => {
-                Ok(dom::confirm(&about("desk.same", run)).then_some(assignment))
+                if let Some(stored) = self.shelf.load(&run.participant).await? {
+                    let link = self.invitation.assigned(&assignment);
+                    link.opening(&stored.run).map_err(|error| error.to_string())?;
+                }
+                Ok(dom::confirm(&self.about("desk.same", run)).then_some(assignment))
             }
             Admission::Invalid => Err(text.get("desk.invalid").into()),
-            Admission::Finished(run) => Err(about("desk.finished", run)),
-            Admission::Refused(error) => Err(error.to_string()),
+            Admission::NeedsGroup => Err(text.get("desk.needs_group").into()),
+            Admission::Finished(run) => Err(self.about("desk.finished", run)),
         }
+    }
+
+    /// The runs under the identifier that was `typed`, and everybody's if there are groups to deal.
+    async fn runs_that_bear_on(&self, typed: &Assignment) -> Vec<Summary> {
+        let study = &self.invitation.study;
+        let has_groups = study.conditions.len() > 1 || study.design().orders() > 1;
+        let is_namesake = |name: &str| name.eq_ignore_ascii_case(typed.participant.trim_ascii());
+        // An empty run is about to be replaced, so only its log is trusted to say that it is empty.
+        for name in self.shelf.participants().await.iter().filter(|name| is_namesake(name)) {
+            self.shelf.summarise(name).await;
+        }
+        self.shelf.summaries(&|name| has_groups || is_namesake(name)).await
+    }
+
+    /// The sentence with this `key`, about `run`.
+    pub fn about(&self, key: &str, run: &Summary) -> String {
+        let progress = earlier::describe(&self.view, run);
+        self.view.text.fill(key, &[("participant", &run.participant), ("progress", &progress)])
     }
 
     /// Keeps a curious participant from the list. It asks for nothing that could be forgotten.
     async fn is_experimenter(&self) -> bool {
         let main = self.view.screen("desk-guard", "desk.guard", &[]);
-        let name = self.line(&main, "desk.guard_name");
-        let problem = alert(&main);
-        self.view.button(&self.view.go_on(&main, "continue"), "", "back", "desk.back");
+        let name = self.view.line(&main, "desk.guard_name");
+        view::focus(&name);
+        let problem = view::alert(&main);
+        self.view.button(&self.view.proceed(&main), "", "back", "desk.back");
         while inbox::action().await == CONTINUE {
             if name.value().trim_ascii().eq_ignore_ascii_case(self.invitation.study.id.trim_ascii())
             {
@@ -131,62 +147,6 @@ impl Desk<'_> {
         false
     }
 
-    async fn list(&self) {
-        let view = self.view;
-        let main = view.screen("desk-runs", "desk.list", &[]);
-        let list = dom::append(&main, "ul", "runs", "");
-        let problem = alert(&main);
-        let actions = dom::append(&main, "div", "actions", "");
-        view.button(&actions, "primary", SAVE, "desk.save");
-        view.button(&actions, "", CONTINUE, "desk.back");
-        let mut runs = self.fill(&list).await;
-        loop {
-            match inbox::next().await {
-                Signal::Action(action) if action == SAVE => {
-                    let failed = self.save(&runs).await.is_none();
-                    problem.set_text_content(failed.then(|| view.text.get("desk.save_failed")));
-                }
-                Signal::Action(_) => return,
-                Signal::News => runs = self.fill(&list).await,
-                _ => {}
-            }
-        }
-    }
-
-    /// Lists the runs that have answers, and returns them.
-    async fn fill(&self, list: &Element) -> Vec<Run> {
-        let (text, mut runs) = (&self.view.text, self.runs().await);
-        runs.retain(|run| !run.answers().is_empty());
-        list.set_text_content(None);
-        for run in &runs {
-            let item = dom::append(list, "li", "", "");
-            let label = dom::append(&item, "span", "", "");
-            dom::append(&label, "b", "", &run.header().participant);
-            dom::append(&label, "span", "", &earlier::describe(self.view, run));
-            let key = match Courier::new(self.invitation, run).status(run, Date::now()) {
-                Status::ByHand => continue,
-                Status::Arrived => "desk.sent",
-                Status::Sending | Status::Down => "desk.unsent",
-                Status::Withdrawn => "desk.withdrawn",
-            };
-            dom::append(&item, "span", "quiet", text.get(key));
-        }
-        if runs.is_empty() {
-            dom::append(list, "li", "", text.get("desk.empty"));
-        }
-        runs
-    }
-
-    async fn save(&self, runs: &[Run]) -> Option<()> {
-        let kept = || runs.iter().filter(|run| !run.outbox().is_withdrawn());
-        let names = kept().map(trial_file::name).collect();
-        let zip =
-            results::load().await?.zip(names, kept().map(trial_file::write).collect()).ok()?;
-        let name = trial_file::file_stem(&[&self.invitation.study.id, "runs"]) + ".zip";
-        dom::download(&name, "application/zip", &zip);
-        Some(())
-    }
-
     /// Has the browser keep every file that the study needs, and says whether it has.
     fn offline_status(&self, parent: &Element) {
         let line = dom::append(parent, "p", "quiet", "");
@@ -194,7 +154,7 @@ impl Desk<'_> {
         let files = experiment::link::ASSETS.map(String::from).into_iter();
         let kept = keep_offline(files.chain(self.invitation.file_url.clone()).collect());
         let text = self.view.text.clone();
-        wasm_bindgen_futures::spawn_local(async move {
+        spawn_local(async move {
             let state =
                 if kept.await.is_ok_and(|kept| kept.is_truthy()) { "ready" } else { "unready" };
             dom::set(&line, "data-offline", state);
@@ -202,44 +162,23 @@ impl Desk<'_> {
         });
     }
 
-    fn field(&self, parent: &Element, key: &str, tag: &str) -> Element {
-        let field =
-            dom::append(&dom::append(parent, "label", "", self.view.text.get(key)), tag, "", "");
-        dom::set(&field, "name", key);
-        field
-    }
-
-    /// A line of text, in which the browser suggests nothing that was typed before.
-    fn line(&self, parent: &Element, key: &str) -> HtmlInputElement {
-        let field = self.field(parent, key, "input");
-        for aid in ["autocomplete", "autocapitalize", "autocorrect"] {
-            dom::set(&field, aid, "off");
-        }
-        view::focus(&field);
-        field.unchecked_into()
-    }
-
-    /// A `<select>`, which has the `value` of an input, if there is anything to choose.
-    fn choice(
+    /// A `<select>`, if there is anything to choose.
+    fn menu(
         &self,
         parent: &Element,
         key: &str,
         options: &[String],
-        chosen: Option<&String>,
+        chosen: Option<&str>,
     ) -> Option<HtmlInputElement> {
-        let select = (options.len() > 1).then(|| self.field(parent, key, "select"))?;
-        let automatic = [("", self.view.text.get("desk.automatic"))];
-        for (value, caption) in automatic.into_iter().chain(options.iter().map(|o| (&**o, &**o))) {
-            dom::set(&dom::append(&select, "option", "", caption), "value", value);
-        }
-        let select: HtmlInputElement = select.unchecked_into();
-        select.set_value(chosen.map_or("", String::as_str));
+        let select = (options.len() > 1).then(|| self.view.field(parent, key, "select"))?;
+        view::option(&select, "", self.view.text.get("desk.automatic"));
+        options.iter().for_each(|option| view::option(&select, option, option));
+        select.set_value(chosen.unwrap_or(""));
         Some(select)
     }
 }
 
-fn alert(parent: &Element) -> Element {
-    let line = dom::append(parent, "p", "notice", "");
-    dom::set(&line, "role", "alert");
-    line
+/// What is chosen in a menu, unless that is left to the page.
+fn chosen(menu: &Option<HtmlInputElement>) -> Option<String> {
+    menu.as_ref().map(HtmlInputElement::value).filter(|value| !value.is_empty())
 }

@@ -1,8 +1,7 @@
 //! The stage's canvases. Each picture of a trial has its own, so that all are painted in the blank
 //! and showing one is a mere change of style.
 
-use experiment::json::decimal;
-use experiment::{Image, Part, Presentation, Renderer, Stimulus, TrialKind};
+use experiment::{Image, Part, Presentation, Renderer, Stimulus};
 use strum::{IntoStaticStr, VariantArray};
 use wasm_bindgen::prelude::*;
 use web::dom;
@@ -39,7 +38,7 @@ impl Easel {
             let image = match phase {
                 Phase::Fixation => part.fixation_ms.map(|_| renderer.fixation()),
                 Phase::Cue => part.cue_ms.map(|_| renderer.cue(trial)),
-                Phase::Stimulus if shown.kind == TrialKind::Catch => Some(renderer.catch(trial)),
+                Phase::Stimulus if shown.side_view => Some(renderer.catch(trial)),
                 Phase::Stimulus => Some(renderer.trial(trial)),
                 Phase::Mask => {
                     part.mask_ms.map(|_| renderer.mask(u32::from_le_bytes(dom::random_bytes())))
@@ -93,6 +92,6 @@ fn hang(canvas: &HtmlCanvasElement, image: &Image) {
     let edge = |from: f64, size: f64| ((from + size / 2.0) * ratio - side / 2.0).round();
     let (left, top) = (edge(field.x(), field.width()), edge(field.y(), field.height()));
     for (property, pixels) in [("left", left), ("top", top), ("width", side), ("height", side)] {
-        canvas.style().set_property(property, &(decimal(pixels / ratio) + "px")).ok();
+        view::set_pixels(canvas, property, pixels / ratio);
     }
 }

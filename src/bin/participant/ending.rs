@@ -4,19 +4,21 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use experiment::json::decimal;
-use experiment::{Ending, Event, Outlook, Status, trial_file};
+use experiment::{Ending, Event, Outlook, Status, Step, Summary, trial_file};
 use web::{dom, primed};
 use web_sys::Element;
 
 use crate::inbox::{self, Signal};
 use crate::receipt::SAVED;
 use crate::results::{self, DRAW};
-use crate::view::{self, CONTINUE};
+use crate::view::{self, CONTINUE, View};
 use crate::visit::{DOWNLOAD, Exit, HAND_OVER, Visit};
-use crate::{address, jatos};
+use crate::{address, earlier, jatos, stickers};
 
 const NEXT_SESSION: &str = "next-session";
 const DELETE: &str = "delete";
+/// The `data-action` with which a second student at one browser asks for their own class code.
+const OWN_CODE: &str = "own-class-code";
 
 impl Visit {
     pub async fn ending(&self, ending: Ending) -> Result<Event, Exit> {
@@ -32,7 +34,7 @@ impl Visit {
         let (mut shown, mut has_file) = (None, false);
         let result_pending = Rc::new(Cell::new(false));
         if ending.outlook == Outlook::Finished && self.invitation.study.show_result {
-            self.start_result(&result_pending);
+            self.start_result(&result_pending, false);
         }
         loop {
             let status = self.courier.status();
@@ -47,8 +49,9 @@ impl Visit {
             match (action.as_str(), &ending.earned.url, &ending.onward) {
                 (DOWNLOAD, ..) if address::is_framed() => self.offer_copy(&copy),
                 (DOWNLOAD | SAVED, ..) => has_file = true,
-                (DRAW, ..) => self.start_result(&result_pending),
+                (DRAW | OWN_CODE, ..) => self.start_result(&result_pending, action == OWN_CODE),
                 (DELETE, ..) if self.may_delete(status) && self.journal.delete().await => {
+                    address::remember(None);
                     return Err(Exit::Deleted);
                 }
                 (HAND_OVER, ..) if has_file || self.may_hand_over() => self.hand_over(),
@@ -67,12 +70,14 @@ impl Visit {
     fn draw_ending(&self, ending: &Ending) -> [Element; 2] {
         let (view, link, outlook) = (&self.view, &self.invitation, ending.outlook);
         let main = self.draw_outlook(outlook);
+        stickers::board(view, &main, &self.journal.run());
         // It has to be read before the button that leaves.
         if let (Outlook::Finished, Some(debrief)) = (outlook, &link.study.debrief) {
             dom::append(&main, "p", "debrief", debrief);
         }
         let receipt = dom::append(&main, "div", "panel", "");
         dom::set(&receipt, "role", "status");
+        self.repeat_code(&main);
         let [actions, copy] =
             ["actions", "panel"].map(|class| dom::append(&main, "div", class, ""));
         let result = dom::append(&main, "div", "result", "");
@@ -125,7 +130,7 @@ impl Visit {
         let main = view.screen(name, title, &[("session", &session), ("sessions", &sessions)]);
         match outlook {
             Outlook::OpensAt(at_ms) => {
-                view.say(&main, "session.wait", &[("when", &view::local_time(at_ms))])
+                view.say(&main, "session.wait", &[("when", &view.time(at_ms))])
             }
             _ if link.study.in_person => view.say(&main, "desk.hand_back", &[]),
             Outlook::Stopped | Outlook::Open if self.journal.is_failing() => {
@@ -141,7 +146,7 @@ impl Visit {
     }
 
     /// Draws the result in the background, so that a slow download holds up nobody's data or code.
-    fn start_result(&self, pending: &Rc<Cell<bool>>) {
+    fn start_result(&self, pending: &Rc<Cell<bool>>, is_another_student: bool) {
         if pending.replace(true) {
             return;
         }
@@ -149,9 +154,15 @@ impl Visit {
         let (link, pending) = (self.invitation.clone(), Rc::clone(pending));
         wasm_bindgen_futures::spawn_local(async move {
             let trials = trial_file::write(&journal.run());
-            let secret = journal.run().header().secret.clone();
+            let may_repeat = link.casual && !is_another_student;
+            let others = journal.shelf.summaries(&|_| may_repeat).await;
+            let first = link.run_with_class_code(&journal.run(), &others);
+            // A class counts each student once: by their first run that was finished.
+            let has_code = journal.run().step() == Step::Finished && first.is_none();
+            let secret = if has_code { journal.run().header().secret.clone() } else { "".into() };
             let class = link.class.as_deref().unwrap_or("");
             if results::draw(&view, &trials, &link.source, [class, &secret]).await {
+                first.inspect(|first| point_to_class_code(&view, first));
                 // A study's next participant at this computer has seen nothing.
                 journal.note(Event::Primed);
                 if link.is_informal() {
@@ -172,4 +183,19 @@ impl Visit {
         };
         dom::confirm(self.view.text.get(key))
     }
+}
+
+/// Says, in place of a second code for the class, where the first one is.
+fn point_to_class_code(view: &View, first: &Summary) {
+    let fold = dom::append(&view::find("#screen .for-class"), "details", "", "");
+    dom::append(&fold, "summary", "", view.text.get("class.ask"));
+    view.say(&fold, "class.repeat", &[("when", &view.time(first.at_ms))]);
+    let link = dom::append(
+        &dom::append(&fold, "p", "", ""),
+        "a",
+        "button",
+        view.text.get("class.repeat_open"),
+    );
+    dom::set(&link, "href", &earlier::casual_link("demo", first));
+    view.button(&fold, "link", OWN_CODE, "class.repeat_other");
 }

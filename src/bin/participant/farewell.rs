@@ -14,8 +14,15 @@ impl Visit {
             Exit::Deleted => "deleted",
             Exit::Elsewhere => "elsewhere",
         };
+        let others_stay = match (&exit, &self.journal.shelf.store) {
+            (Exit::Deleted, Some(store)) => store.holds_any().await,
+            _ => false,
+        };
         let main = view.screen(name, &[name, ".title"].concat(), &[]);
         view.say(&main, &[name, ".body"].concat(), &[]);
+        if others_stay {
+            view.say(&main, "deleted.others", &[]);
+        }
         let mut way_back = None;
         match exit {
             Exit::Elsewhere => {

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use experiment::json::decimal;
-use experiment::{Calibration, Control, Event, MAX_REPLY_LENGTH, Question, When};
+use experiment::{Calibration, Control, Event, MAX_REPLY_LENGTH, Number, Question, When};
 use wasm_bindgen::JsCast;
 use web::dom;
 use web_sys::{Element, HtmlInputElement};
 
 use crate::stage;
-use crate::view::{self, CONTINUE};
+use crate::view::{self, CONTINUE, View, field};
 use crate::visit::{Exit, Visit};
 
 /// A bank card's short edge in CSS pixels, at 96 to the inch.
@@ -23,22 +23,20 @@ impl Visit {
         let after = questions.iter().any(|question| question.when() == When::After);
         let title = if after { "questions.after" } else { "questions.title" };
         let main = self.view.screen("questions", title, &[]);
-        let holders: Vec<_> = questions.iter().map(|asked| self.question(&main, asked)).collect();
+        let fields: Vec<_> = questions.iter().map(|asked| self.question(&main, asked)).collect();
         self.view.proceed(&main);
         loop {
             self.choice().await?;
-            let controls = || holders.iter().map(reply_control);
-            if controls().flatten().all(|control| control.report_validity()) {
-                let names = questions.iter().map(|question| question.name().into());
-                let replies =
-                    controls().map(|control| control.map_or_else(String::new, |c| c.value()));
-                return Ok(Event::Responded(names.zip(replies).collect()));
+            let named = |(asked, field): (&Question, &Field)| {
+                Some((asked.name().into(), field.reply(&self.view)?))
+            };
+            if let Some(replies) = questions.iter().zip(&fields).map(named).collect() {
+                return Ok(Event::Responded(replies));
             }
         }
     }
 
-    /// Appends a question, and returns the element that holds it.
-    fn question(&self, parent: &Element, question: &Question) -> Element {
+    fn question(&self, parent: &Element, question: &Question) -> Field {
         let (holder, name) = (dom::append(parent, "div", "question", ""), question.name());
         let (prompt, control) = question.prompt(&self.view.text);
         let skip = self.view.text.get("questions.skip");
@@ -46,11 +44,13 @@ impl Visit {
             Control::Choice(choices) => {
                 let select = field(&holder, prompt, "select", &[("name", name)]);
                 for (value, caption) in [(String::new(), skip.into())].iter().chain(&choices) {
-                    dom::set(&dom::append(&select, "option", "", caption), "value", value);
+                    view::option(&select, value, caption);
                 }
             }
             Control::Scale(points, ends) => scale(&holder, [name, prompt, skip], points, &ends),
-            Control::Number(range) => drop(number(&holder, name, prompt, range)),
+            Control::Number(range) => {
+                return Field::Number(NumberField::new(&holder, name, prompt, range));
+            }
             Control::Text => {
                 let most = MAX_REPLY_LENGTH.to_string();
                 // At a shared computer, a browser would offer the last person's reply.
@@ -58,7 +58,7 @@ impl Visit {
                 field(&holder, prompt, "input", &attributes).set_class_name("line");
             }
         }
-        holder
+        Field::Other(holder)
     }
 
     pub async fn calibration(&self) -> Result<Event, Exit> {
@@ -85,14 +85,12 @@ impl Visit {
                 .set(Some((moved.value_as_number() * screen.pixel_ratio * view::pinch(), screen)));
         });
         let name = "calibrate.distance";
-        let distance = number(&main, name, view.text.get(name), Some([10.0, 500.0]));
+        let distance = NumberField::new(&main, name, view.text.get(name), Some([10.0, 500.0]));
         let asked_cm = self.journal.run().part().stimulus.viewing_distance_cm;
-        distance.set_value(&decimal(asked_cm));
-        distance.set_required(true);
+        distance.input.set_value(&decimal(asked_cm));
         view.button(&view.proceed(&main), "link", "skip", "calibrate.skip");
         while self.choice().await? == CONTINUE {
-            if distance.report_validity() {
-                let distance_cm = distance.value_as_number();
+            if let Some(Number { value: distance_cm, .. }) = distance.read(view) {
                 let Some((card_pixels, screen)) = measure.get() else {
                     return Ok(Event::GaveDistance(distance_cm));
                 };
@@ -105,10 +103,62 @@ impl Visit {
     }
 }
 
-/// The control that has a question's reply, unless none of its radio buttons is chosen.
-fn reply_control(holder: &Element) -> Option<HtmlInputElement> {
-    let found = holder.query_selector("select,input:checked,input:not([type=radio])");
-    found.ok().flatten().map(JsCast::unchecked_into)
+/// Where a question is answered.
+enum Field {
+    Number(NumberField),
+    /// The element that holds any other control.
+    Other(Element),
+}
+
+impl Field {
+    /// The reply, which may be empty, or nothing if the participant has been asked to correct it.
+    fn reply(&self, view: &View) -> Option<String> {
+        match self {
+            Self::Number(number) if number.input.value().trim_ascii().is_empty() => Some("".into()),
+            Self::Number(number) => Some(number.read(view)?.plain),
+            Self::Other(holder) => {
+                let found = holder.query_selector("select,input:checked,input:not([type=radio])");
+                let control = found.ok().flatten().map(JsCast::unchecked_into::<HtmlInputElement>);
+                Some(control.map(|control| control.value()).unwrap_or_default())
+            }
+        }
+    }
+}
+
+/// A line of text for a number. A browser's own field for numbers drops a comma, so 7,5 becomes 75.
+struct NumberField {
+    input: HtmlInputElement,
+    range: Option<[f64; 2]>,
+    problem: Element,
+}
+
+impl NumberField {
+    fn new(parent: &Element, name: &str, label: &str, range: Option<[f64; 2]>) -> Self {
+        // An iPhone's keypad for decimals has no minus.
+        let keypad = if range.is_some_and(|[least, _]| least >= 0.0) { "decimal" } else { "text" };
+        let attributes = [
+            ("name", name),
+            ("inputmode", keypad),
+            ("autocomplete", "off"),
+            ("dir", "ltr"),
+            ("maxlength", "20"),
+        ];
+        let input = field(parent, label, "input", &attributes);
+        Self { input, range, problem: view::alert(parent) }
+    }
+
+    /// The number, or else nothing and a request to type it again.
+    fn read(&self, view: &View) -> Option<Number> {
+        let number = Number::read(&self.input.value(), self.range);
+        self.problem.set_text_content(None);
+        if let Err(error) = number {
+            let [least, most] = self.range.unwrap_or_default().map(|limit| view.number(limit));
+            let request = view.text.fill(error.into(), &[("least", &least), ("most", &most)]);
+            self.problem.set_text_content(Some(&request));
+            view::focus(&self.input);
+        }
+        number.ok()
+    }
 }
 
 /// A row of numbered radio buttons, above the words for its ends.
@@ -128,25 +178,4 @@ fn scale(
     let words = dom::append(&group, "div", "", "");
     ends.iter().for_each(|end| drop(dom::append(&words, "span", "", end)));
     radio(&group, "", skip);
-}
-
-fn number(parent: &Element, name: &str, label: &str, range: Option<[f64; 2]>) -> HtmlInputElement {
-    let attributes = [("name", name), ("type", "number"), ("step", "any"), ("autocomplete", "off")];
-    let input = field(parent, label, "input", &attributes);
-    for (end, limit) in ["min", "max"].into_iter().zip(range.into_iter().flatten()) {
-        dom::set(&input, end, &decimal(limit));
-    }
-    input
-}
-
-/// A `<select>` has the `value` and `reportValidity` of an input, so it is returned as one too.
-fn field(
-    parent: &Element,
-    label: &str,
-    tag: &str,
-    attributes: &[(&str, &str)],
-) -> HtmlInputElement {
-    let field = dom::append(&dom::append(parent, "label", "", label), tag, "", "");
-    attributes.iter().for_each(|(name, value)| dom::set(&field, name, value));
-    field.unchecked_into()
 }

@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::future::poll_fn;
 use std::task::{Poll, Waker};
 
-use experiment::json::decimal;
 use experiment::{Cause, Input};
 use wasm_bindgen::prelude::*;
 use web::dom;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent};
+
+use crate::view;
 
 /// The `data-action` of the control that goes on.
 pub const CONTINUE: &str = "continue";
@@ -18,6 +19,8 @@ pub const PAUSE: &str = "pause";
 const ANSWERING: &str = ":is([data-screen=blank],[data-screen=trial],[data-screen=key-check])";
 /// The longest gap between the two halves of a double tap or click.
 const DOUBLE_TAP_MS: f64 = 500.0;
+/// The side of the square within which its second half lands, in CSS pixels.
+const SHIELD_PIXELS: f64 = 64.0;
 
 /// Something that happened.
 pub enum Signal {
@@ -55,7 +58,10 @@ thread_local! {
 
 pub fn post(signal: Signal) {
     let reader = INBOX.with_borrow_mut(|inbox| {
-        inbox.signals.push(signal);
+        // One piece of news says as much as many.
+        if !matches!((&signal, inbox.signals.last()), (Signal::News, Some(Signal::News))) {
+            inbox.signals.push(signal);
+        }
         inbox.reader.take()
     });
     if let Some(reader) = reader {
@@ -135,8 +141,6 @@ pub fn listen() {
     if window.match_media("(pointer: coarse)").ok().flatten().is_some_and(|m| m.matches()) {
         use_touch();
     }
-    // A study may be in the fragment, and a browser does not load a page afresh for a new one.
-    dom::listen(&window, "hashchange", |_| drop(dom::window().location().reload()));
 }
 
 fn key_down(event: &KeyboardEvent) {
@@ -177,6 +181,11 @@ fn pointer_down(event: &PointerEvent) {
         show_pads(true);
     }
     if let Some(code) = marked(event, "data-key").filter(|_| event.button() == 0) {
+        // This may be the last answer, and the next screen may have a button where the pad is.
+        if let Some(pad) = nearest(event, "[data-key]") {
+            let pad = pad.get_bounding_client_rect();
+            shield("pad-shield", [pad.x(), pad.y(), pad.width(), pad.height()]);
+        }
         post(Signal::Press(Press { code, input, at_ms: event.time_stamp() }));
     }
 }
@@ -185,16 +194,19 @@ fn click(event: &MouseEvent) {
     let Some(action) = marked(event, "data-action") else { return };
     // A click made by a key has no place.
     if event.detail() > 0 && nearest(event, "[data-action=continue],[data-once]").is_some() {
-        shield(event);
+        let [x, y] = [event.client_x(), event.client_y()].map(f64::from);
+        let side = SHIELD_PIXELS;
+        shield("shield", [x - side / 2.0, y - side / 2.0, side, side]);
     }
     post(if action == PAUSE { Signal::Interrupt(Cause::Pause) } else { Signal::Action(action) });
 }
 
-/// Covers the place of a click for a moment, so that a double one cannot answer the next screen.
-fn shield(click: &MouseEvent) {
-    let shield = dom::append(&body(), "div", "shield", "");
-    let [left, top] = [click.client_x(), click.client_y()].map(|pixels| decimal(pixels.into()));
-    dom::set(&shield, "style", &["left:", &left, "px;top:", &top, "px"].concat());
+/// Covers the place of a press for a moment, so that a double one cannot act on the next screen.
+fn shield(class: &str, place: [f64; 4]) {
+    let shield = dom::append(&body(), "div", class, "");
+    for (property, pixels) in ["left", "top", "width", "height"].into_iter().zip(place) {
+        view::set_pixels(&shield, property, pixels);
+    }
     dom::set_timeout(&Closure::once_into_js(move || shield.remove()), DOUBLE_TAP_MS);
 }
 

@@ -1,12 +1,14 @@
 //! A run together with its stored log.
 
 use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
 
-use experiment::{Cause, Entry, Event, Invitation, Run, Step, json, trial_file};
+use experiment::{Cause, Entry, Event, Invitation, Run, Step, Summary, json, trial_file};
 use wasm_bindgen::UnwrapThrowExt;
 use web::dom;
 
-use crate::store::{Key, Store, WriteError};
+use crate::shelf::{Shelf, Stored};
+use crate::store::{Addition, Beginning, WriteError};
 
 /// Another tab has taken the run over, so this one must not go on.
 pub struct Elsewhere;
@@ -14,8 +16,9 @@ pub struct Elsewhere;
 /// Only the page's main task saves, so writes never overlap.
 pub struct Journal {
     run: RefCell<Run>,
-    store: Option<Store>,
-    key: Key,
+    pub shelf: Rc<Shelf>,
+    /// The study file of a new run, which is stored with its first entries.
+    study_file: String,
     /// Entries in the store.
     saved: Cell<usize>,
     /// Entries that are not there yet. After a failed write they wait for the next one.
@@ -30,28 +33,30 @@ impl Journal {
     pub async fn open(
         invitation: &Invitation,
         participant: &str,
-        store: Option<Store>,
+        shelf: Rc<Shelf>,
     ) -> Result<Self, String> {
-        let key = Key::new(&invitation.scope, participant);
-        let (run, saved) = if let Some(store) = &store
-            && let Some(header) = store.header(&key).await.map_err(|_| UNREADABLE)?
-        {
-            let mut run = Run::from_stored_header(&header).map_err(|error| error.to_string())?;
-            let saved = replay(store, &mut run).await?;
-            (run, saved)
-        } else {
-            let run = invitation.new_run(participant, dom::random_bytes());
-            (run.map_err(|error| error.to_string())?, 0)
-        };
+        if let Some(stored) = shelf.load(participant).await? {
+            return Ok(Self::of(stored, shelf));
+        }
+        let run = invitation.new_run(participant, dom::random_bytes());
+        let run = run.map_err(|error| error.to_string())?;
         Ok(Self {
+            study_file: invitation.source.clone(),
+            failing: Cell::new(shelf.store.is_none() && !invitation.rehearsal),
+            ..Self::of(Stored { run, entries: 0 }, shelf)
+        })
+    }
+
+    pub fn of(Stored { run, entries }: Stored, shelf: Rc<Shelf>) -> Self {
+        Self {
             run: RefCell::new(run),
-            failing: Cell::new(store.is_none() && !invitation.rehearsal),
-            store,
-            key,
-            saved: Cell::new(saved),
+            shelf,
+            study_file: String::new(),
+            saved: Cell::new(entries),
             unsaved: RefCell::default(),
             in_doubt: Cell::new(false),
-        })
+            failing: Cell::new(false),
+        }
     }
 
     pub fn run(&self) -> Ref<'_, Run> {
@@ -86,15 +91,19 @@ impl Journal {
     pub async fn save(&self) -> Result<(), Elsewhere> {
         let entries = self.unsaved.borrow().clone();
         let due = !entries.is_empty() && !matches!(self.run().step(), Step::Consent);
-        let Some(store) = self.store.as_ref().filter(|_| due) else { return Ok(()) };
-        let first = self.saved.get();
-        let (name, header) = {
-            let run = self.run();
-            let header = (first == 0).then(|| json::to_string(run.header()));
-            (run.header().run.clone(), header.map(|header| (&self.key, header)))
-        };
+        let Some(store) = self.shelf.store.as_ref().filter(|_| due) else { return Ok(()) };
+        let (header, first) = (self.run().header().clone(), self.saved.get());
+        let summary = json::to_string(&Summary::of(&self.run()));
+        let beginning = (first == 0).then(|| Beginning {
+            header: json::to_string(&header),
+            study_key: &header.study_key,
+            study: &self.study_file,
+        });
+        let (key, run) = (self.shelf.key(&header.participant), &header.run);
+        let addition =
+            Addition { key, run, beginning, first, entries: &entries, summary: &summary };
         self.in_doubt.set(true);
-        match store.append(header, &name, first, &entries).await {
+        match store.append(addition).await {
             Err(WriteError::Taken) => return Err(Elsewhere),
             Err(WriteError::Failed) => self.failing.set(true),
             Ok(()) => {
@@ -109,11 +118,8 @@ impl Journal {
 
     /// Removes the run from this browser and stops its delivery. Says whether that worked.
     pub async fn delete(&self) -> bool {
-        let name = self.run().header().run.clone();
-        let deleted = match &self.store {
-            Some(store) => store.delete(&self.key, &name).await.is_ok(),
-            None => true,
-        };
+        let header = self.run().header().clone();
+        let deleted = self.shelf.delete(&header.participant, &header.run).await;
         self.in_doubt.set(deleted);
         deleted
     }
@@ -124,32 +130,3 @@ impl Journal {
         dom::download(&trial_file::name(&run), "text/csv", trial_file::write(&run).as_bytes());
     }
 }
-
-/// The runs in `scope` whose identifier is `wanted`. One that cannot be read is left out, and its
-/// own link says why.
-pub async fn load_all(
-    store: Option<&Store>,
-    scope: &str,
-    wanted: &dyn Fn(&str) -> bool,
-) -> Vec<Run> {
-    let mut runs = Vec::new();
-    let Some(store) = store else { return runs };
-    for header in store.headers(scope).await.unwrap_or_default() {
-        if let Ok(mut run) = Run::from_stored_header(&header)
-            && wanted(&run.header().participant)
-            && replay(store, &mut run).await.is_ok()
-        {
-            runs.push(run);
-        }
-    }
-    runs
-}
-
-/// Applies the stored entries of `run`, and counts them.
-async fn replay(store: &Store, run: &mut Run) -> Result<usize, String> {
-    let entries = store.entries(&run.header().run).await.map_err(|_| UNREADABLE)?;
-    run.replay(&entries).map_err(|error| error.to_string())?;
-    Ok(entries.len())
-}
-
-const UNREADABLE: &str = "this browser's stored answers could not be read";

@@ -3,6 +3,9 @@
 //! One task asks the run for its next step, shows it, and logs what came of it. A second task, the
 //! courier, delivers data. Fitting and plotting are in the `results` binary, which loads later.
 
+// A `main` would bring the standard library's code for closing a terminal's output.
+#![no_main]
+
 mod address;
 mod checks;
 mod class;
@@ -20,22 +23,35 @@ mod journal;
 mod receipt;
 mod results;
 mod roll;
+mod roster;
 mod screens;
+mod shelf;
 mod stage;
+mod stickers;
 mod store;
 mod view;
 mod visit;
 
+use std::rc::Rc;
+
 use experiment::{Invitation, Request};
+use wasm_bindgen::prelude::*;
 use web::dom;
 
+use crate::shelf::Shelf;
 use crate::store::Store;
 use crate::view::View;
 use crate::visit::Visit;
 
-fn main() {
+#[wasm_bindgen(start)]
+fn start() {
     dom::show_panics();
+    // `www/guard.js` turns away browsers that can start this program but could not finish a study.
+    if view::find("body").get_attribute("data-screen").as_deref() == Some("failure") {
+        return;
+    }
     inbox::listen();
+    address::reload_on_return();
     wasm_bindgen_futures::spawn_local(async {
         if let Err(reason) = open().await {
             view::refuse(&reason);
@@ -54,38 +70,36 @@ async fn open() -> Result<(), String> {
     let store = Store::open().await;
     let page = address::read().await?;
     // A refusal too is in the study's own words.
-    let view = page.study().map(|study| View::new(&study)).unwrap_or_default();
-    match page.request().map_err(|error| error.to_string())? {
-        Request::Welcome => earlier::welcome(&welcome, store.as_ref()).await,
-        Request::Example => example::show(&view).await,
-        Request::Run(invitation) => take_part(view, *invitation, store).await?,
+    let request = page.request().inspect_err(|_| drop(page.study().as_ref().map(View::new)));
+    drop(page);
+    match request.map_err(|error| error.to_string())? {
+        Request::Welcome => earlier::welcome(&welcome, store).await,
+        Request::Example => example::show(&View::default()).await,
+        Request::Run(invitation) => take_part(*invitation, store).await?,
     }
     Ok(())
 }
 
-async fn take_part(
-    view: View,
-    mut invitation: Invitation,
-    store: Option<Store>,
-) -> Result<(), String> {
-    let store = store.filter(|_| !invitation.rehearsal);
+async fn take_part(mut invitation: Invitation, store: Option<Store>) -> Result<(), String> {
+    let (view, shelf) = (View::new(&invitation.study), Rc::new(Shelf::of(&invitation, store)));
     let assignment = match invitation.named().or_else(address::remembered) {
         Some(known) => known,
         None => {
             let asked = if invitation.study.in_person && !invitation.rehearsal {
-                desk::assign(&view, &invitation, store.as_ref()).await
+                desk::assign(&view, &invitation, &shelf).await
             } else {
-                earlier::identify(&view, &invitation, store.as_ref()).await
+                earlier::identify(&view, &invitation, &shelf).await
             };
             address::remember(Some(&asked));
             asked
         }
     };
     if invitation.named().is_none() && !invitation.study.in_person {
-        earlier::forward_others(&invitation, store.as_ref(), &assignment.participant).await;
+        let participant = assignment.participant.clone();
+        earlier::forward_others(invitation.clone(), Rc::clone(&shelf), participant);
     }
     invitation.assign(&assignment);
-    let visit = Visit::begin(view, invitation, &assignment.participant, store).await;
+    let visit = Visit::begin(view, invitation, &assignment.participant, shelf).await;
     // Otherwise no reload would get this tab past a run that cannot be opened.
     visit.inspect_err(|_| address::remember(None))?.conduct().await;
     Ok(())

@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use experiment::{Angle, Event, Presentation, Run, Shape, TrialKind};
+use experiment::{Angle, Event, Presentation, Run, Shape};
 use js_sys::{Float64Array, Object, Promise};
 use wasm_bindgen::prelude::*;
 use web::dom;
@@ -38,8 +38,16 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn example_says_convex(this: &Results, angle_deg: f64, seed: u32) -> bool;
 
+    pub type Archive;
+
     #[wasm_bindgen(method, catch)]
-    pub fn zip(this: &Results, names: Vec<String>, files: Vec<String>) -> Result<Vec<u8>, JsValue>;
+    pub fn archive(this: &Results) -> Result<Archive, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub fn add(this: &Archive, name: &str, file: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub fn save(this: &Archive, name: &str) -> Result<(), JsValue>;
 
     #[wasm_bindgen(method)]
     fn suggest(
@@ -58,11 +66,11 @@ extern "C" {
 impl Results {
     /// What the simulated observer answers. The same `seed` gives the same noise.
     pub fn example_answer(&self, shown: &Presentation, seed: u32) -> Shape {
-        match shown.kind {
-            TrialKind::Catch => shown.trial.shape,
-            _ if self.example_says_convex(shown.trial.angle().into(), seed) => Shape::Convex,
-            _ => Shape::Concave,
+        if shown.side_view {
+            return shown.trial.shape;
         }
+        let convex = self.example_says_convex(shown.trial.angle().into(), seed);
+        if convex { Shape::Convex } else { Shape::Concave }
     }
 }
 
@@ -101,7 +109,8 @@ pub async fn load() -> Option<Results> {
     }
 }
 
-/// Fills the screen's `.result` with that of `trials`, and says whether it has been seen.
+/// Fills the screen's `.result` with that of `trials`, and says whether it has been seen. Without
+/// a `secret` it has no code for a class.
 pub async fn draw(view: &View, trials: &str, study: &str, [class, secret]: [&str; 2]) -> bool {
     let holder = view::find("#screen .result");
     holder.set_text_content(None);

@@ -22,9 +22,17 @@ extern "C" {
 
     type Turning;
 
-    /// The newer `screen.orientation.angle` has another zero on iPads, and had another sign in iOS 16.
+    /// Only phones and their tablets have it.
     #[wasm_bindgen(method, getter)]
     fn orientation(this: &Turning) -> Option<f64>;
+
+    type ScreenOrientation;
+
+    #[wasm_bindgen(thread_local_v2, js_namespace = screen, js_name = orientation)]
+    static SCREEN_ORIENTATION: Option<ScreenOrientation>;
+
+    #[wasm_bindgen(method, getter)]
+    fn angle(this: &ScreenOrientation) -> f64;
 }
 
 thread_local! {
@@ -53,6 +61,12 @@ pub fn watch() {
 /// The roll just now, if it is being watched and the device reports one.
 pub fn degrees() -> Option<f64> {
     let (beta, gamma) = ATTITUDE.get()?;
-    let page_deg = dom::window().unchecked_ref::<Turning>().orientation();
-    experiment::roll_deg(beta, gamma, page_deg.unwrap_or(0.0))
+    experiment::roll_deg(beta, gamma, page_deg()?)
+}
+
+/// How far the page has turned itself. `screen.orientation.angle` has another zero on iPads, and
+/// had another sign in iOS 16, so it serves only where the older way is missing, as on Windows.
+fn page_deg() -> Option<f64> {
+    let newer = || SCREEN_ORIENTATION.with(|screen| screen.as_ref().map(ScreenOrientation::angle));
+    dom::window().unchecked_ref::<Turning>().orientation().or_else(newer)
 }

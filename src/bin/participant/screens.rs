@@ -1,13 +1,13 @@
 //! The screens before and between trials that ask only for a choice.
 
 use experiment::json::decimal;
-use experiment::{Courier, Event, Figure, Layout, Part, Route, Step};
+use experiment::{Courier, Event, Route, Step};
 use web::dom;
 use web_sys::Element;
 
 use crate::view::{self, CONTINUE};
 use crate::visit::{DOWNLOAD, Exit, HAND_OVER, Visit};
-use crate::{results, stage};
+use crate::{results, stage, stickers};
 
 /// A longer response time is a pause, and says nothing of a person's pace.
 const LONGEST_TYPICAL_RT_MS: f64 = 5_000.0;
@@ -45,6 +45,9 @@ impl Visit {
             (run.trials_left(), run.minutes_left(None))
         };
         let (trials, minutes) = (decimal(trials.into()), decimal(minutes.into()));
+        if self.journal.run().study().children {
+            view.say(&main, "instructions.adult", &[]);
+        }
         view.say(&main, "instructions.length", &[("trials", &trials), ("minutes", &minutes)]);
         if let Some(class) = &self.invitation.class {
             crate::class::warn(&main, class, &view.text);
@@ -54,6 +57,27 @@ impl Visit {
         self.offer_desk(&view.proceed(&main));
         self.choice().await?;
         Ok(Event::Continued)
+    }
+
+    /// Tells someone whom no link names how to get back to their run.
+    pub async fn personal_code(&self, code: &str) -> Result<Event, Exit> {
+        let view = &self.view;
+        let main = view.screen("personal-code", "code.title", &[]);
+        dom::set(&dom::append(&main, "p", "large-code", code), "data-personal-code", code);
+        view.say(&main, "code.body", &[]);
+        let remember = view.field(&dom::append(&main, "div", "tick", ""), "code.remember", "input");
+        remember.set_type("checkbox");
+        view.proceed(&main);
+        self.choice().await?;
+        Ok(if remember.checked() { Event::Remembered } else { Event::ToldCode })
+    }
+
+    /// Appends the personal code, if the participant has one.
+    pub fn repeat_code(&self, parent: &Element) {
+        if let Some(code) = self.invitation.code_of(&self.journal.run()) {
+            let line = self.view.say(parent, "code.reminder", &[("code", code)]);
+            dom::set(&line, "data-personal-code", code);
+        }
     }
 
     /// The start of a part, which may have another task and its own instructions.
@@ -95,6 +119,7 @@ impl Visit {
         };
         let main = view.screen(name, title, &[]);
         body.map(|key| view.say(&main, key, &[]));
+        stickers::board(view, &main, &self.journal.run());
         if view::is_pinched() {
             view.say(&main, "paused.pinched", &[]).set_class_name("notice");
         }
@@ -114,6 +139,7 @@ impl Visit {
             view.button(&actions, "link", DOWNLOAD, "download.trials");
         }
         self.offer_desk(&actions);
+        self.repeat_code(&main);
         Ok(if self.choice().await? == CONTINUE { Event::Continued } else { Event::Stopped })
     }
 
@@ -144,19 +170,20 @@ impl Visit {
     /// Says what the trials ahead show, and how to answer.
     fn explain_task(&self, parent: &Element) {
         let run = self.journal.run();
-        let say_if = |key, applies: fn(&Part) -> bool| {
-            if run.parts_ahead().any(applies) {
-                self.view.say(parent, key, &[]);
-            }
-        };
-        say_if("instructions.task", |part| part.stimulus.layout == Layout::Four);
-        say_if("instructions.task_one", |part| part.stimulus.layout == Layout::One);
-        say_if("instructions.honeycomb", |part| part.stimulus.figure == Figure::Honeycomb);
-        say_if("instructions.fixation", |part| part.fixation_ms.is_some());
-        self.view.pads(parent, &run);
-        say_if("instructions.impression", |part| part.feedback.is_none());
-        say_if("instructions.feedback", |part| part.feedback.is_some());
-        say_if("instructions.catch", |part| part.catch_trials > 0);
+        let (view, briefing) = (&self.view, run.briefing());
+        let seconds = view.number(briefing.viewing_s.unwrap_or(0.0));
+        let script = dom::append(parent, "div", "script", "");
+        if run.study().children {
+            view.say(&script, "instructions.read_aloud", &[]).set_class_name("aside");
+        }
+        for key in briefing.trial {
+            view.say(&script, key, &[("seconds", &seconds)]);
+        }
+        view.pads(&script, &run);
+        for key in briefing.advice {
+            view.say(&script, key, &[]);
+        }
+        stickers::board(view, &script, &run);
         self.advise_posture(parent);
     }
 
@@ -167,7 +194,7 @@ impl Visit {
         own.iter().for_each(|text| drop(dom::append(parent, "p", "own", text)));
         if own.is_empty() {
             let asked_cm = run.part().stimulus.viewing_distance_cm;
-            let distance = decimal(run.calibration().distance_cm.unwrap_or(asked_cm));
+            let distance = self.view.number(run.calibration().distance_cm.unwrap_or(asked_cm));
             let touch = view::uses_touch();
             let key = if touch { "instructions.upright_touch" } else { "instructions.upright" };
             self.view.say(parent, key, &[("distance", &distance)]);

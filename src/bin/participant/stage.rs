@@ -3,6 +3,7 @@
 //! Each picture is shown in the animation frame whose timestamp starts its time. The stimulus's
 //! frame starts the response clock too.
 
+use experiment::text::Replacements;
 use experiment::{
     Answer, Cause, Event, Input, Layout, Part, Presentation, Refresh, Run, Screen, Shape, TrialKind,
 };
@@ -18,9 +19,14 @@ use crate::view::{self, View};
 const MARGIN: f64 = 4.0;
 /// The longest that a simulated participant waits for anything.
 const HURRIED_MS: u32 = 20;
+/// How long the screen stays empty after a brief stimulus, before it asks for the answer.
+const PROMPT_AFTER_MS: f64 = 3_000.0;
+/// From the middle of a figure's side view to the words below it, as a share of its width.
+const CAPTION_DROP: f64 = 0.3;
 
 pub struct Stage {
     easel: Easel,
+    text: Replacements,
     /// The keys for convex and concave.
     keys: [String; 2],
     refresh: Refresh,
@@ -40,6 +46,7 @@ impl Stage {
         view::find("#stage .pause").set_text_content(Some(view.text.get("pause")));
         Self {
             easel: Easel::default(),
+            text: view.text.clone(),
             keys: study.keys_of(&run.header().participant).map(String::from),
             refresh: Refresh::default(),
             screen: Screen::default(),
@@ -50,6 +57,7 @@ impl Stage {
     /// Starts a blank. The next frame is its first.
     pub fn blank(&self) {
         easel::show(None);
+        clear_caption();
         view::name_screen("blank");
         inbox::request_frame();
     }
@@ -102,9 +110,12 @@ impl Stage {
         let answered = self.answer(now, part).await;
         self.blank();
         let (response, press, [viewed_ms, mask_ms]) = answered?;
-        if let (Some(_), Some(feedback)) = (shown.feedback, &part.feedback) {
+        if let Some(shape) = shown.feedback {
             easel::show(Some(Phase::Feedback));
-            self.feedback_ms = Some(pace(feedback.duration_ms));
+            let (right, up) = part.stimulus.centre_deg(shown.trial.position);
+            let below = (right, up - CAPTION_DROP * part.stimulus.disc_deg);
+            self.caption(&self.verdict(shape, response), below);
+            self.feedback_ms = Some(pace(shown.feedback_ms));
         }
         Ok(Answer {
             trial: shown.trial,
@@ -131,6 +142,7 @@ impl Stage {
         };
         let held = held.await;
         easel::show(None);
+        clear_caption();
         // The next trial hears of this frame as its blank's first, or of the interruption.
         inbox::post(held.map_or_else(Signal::Interrupt, |(_, now)| Signal::Frame(now)));
         if held.is_err() {
@@ -142,6 +154,27 @@ impl Stage {
     /// The shape that `press` reports, if it is one of the answer keys.
     pub fn meaning(&self, press: &Press) -> Option<Shape> {
         self.keys.iter().position(|key| *key == press.code).map(|index| Shape::ALL[index])
+    }
+
+    /// The words beside the feedback. Its picture alone would look like an echo of the answer.
+    fn verdict(&self, shape: Shape, response: Shape) -> String {
+        if shape == response {
+            return ["✓ ", self.text.get("feedback.right")].concat();
+        }
+        ["✗ ", self.text.get(&["feedback.", shape.name()].concat())].concat()
+    }
+
+    /// Puts `words` so many degrees to the right of and above the middle of the display.
+    fn caption(&self, words: &str, (right_deg, up_deg): (f64, f64)) {
+        let (caption, field) =
+            (view::find("#caption"), view::find("#field").get_bounding_client_rect());
+        let degree = self.screen.pixels_per_degree * self.screen.scale;
+        let (right, up) = (right_deg * degree, up_deg * degree);
+        // The widest box with that centre that fits the field.
+        view::set_pixels(&caption, "left", field.x() + (2.0 * right).max(0.0));
+        view::set_pixels(&caption, "width", field.width() - 2.0 * right.abs());
+        view::set_pixels(&caption, "top", field.y() + field.height() / 2.0 - up);
+        caption.set_text_content(Some(words));
     }
 
     async fn press_for(&self, shape: Shape) {
@@ -195,19 +228,27 @@ impl Stage {
         onset: f64,
         part: &Part,
     ) -> Result<(Shape, Press, [Option<f64>; 2]), Cause> {
-        let (asked, mut stayed) = ([part.viewing_ms, part.mask_ms], [None; 2]);
+        let (limits, mut stayed) = ([part.viewing_ms, part.mask_ms], [None; 2]);
         let (mut showing, mut since) = (0, onset);
+        let mut prompt_due_ms = None;
         loop {
-            let limit_ms = asked.get(showing).copied().flatten();
+            let limit_ms = limits.get(showing).copied().flatten();
             let due_ms = limit_ms.map(|ms| since + self.refresh.whole_frames_ms(ms));
-            if due_ms.is_some() {
+            if due_ms.or(prompt_due_ms).is_some() {
                 inbox::request_frame();
             }
             match self.next_signal().await? {
                 Signal::Frame(now) if due_ms.is_some_and(|due| self.refresh.is_due(now, due)) => {
-                    easel::show(part.mask_ms.filter(|_| showing == 0).map(|_| Phase::Mask));
+                    let next = part.mask_ms.filter(|_| showing == 0).map(|_| Phase::Mask);
+                    easel::show(next);
+                    prompt_due_ms = next.is_none().then_some(now + PROMPT_AFTER_MS);
                     stayed[showing] = Some(now - since);
                     (showing, since) = (showing + 1, now);
+                }
+                Signal::Frame(now) if prompt_due_ms.is_some_and(|due| now >= due) => {
+                    prompt_due_ms = None;
+                    self.caption(self.text.get("instructions.title"), (0.0, 0.0));
+                    dom::set(&view::find("#stage"), "data-prompted", "");
                 }
                 Signal::Press(press) if press.at_ms >= onset => {
                     if let Some(shape) = self.meaning(&press) {
@@ -242,6 +283,12 @@ impl Stage {
             ((now.width, now.height) != (then.width, then.height)).then_some(Cause::Resize)
         }
     }
+}
+
+/// Takes away the words of the feedback or the prompt.
+fn clear_caption() {
+    view::find("#caption").set_text_content(None);
+    view::find("#stage").remove_attribute("data-prompted").ok();
 }
 
 /// The display's facts, but for those that depend on the stimulus.

@@ -1,12 +1,20 @@
 //! Runs in IndexedDB, as JSON text.
 //!
-//! `runs` maps `[scope, participant]` to a header, and `entries` maps `[run, index]` to an entry.
-//! Records are added and never replaced, so of two tabs that write the same place, one is told.
+//! | Store | Key | Holds |
+//! | --- | --- | --- |
+//! | `runs` | `[scope, participant]` | A run's header |
+//! | `entries` | `[run, index]` | An entry of its log |
+//! | `entries` | `[scope, participant]` | Its summary |
+//! | `entries` | `[scope, [study key]]` | A study file, for all the runs that began with it |
+//!
+//! Headers and entries are added and never replaced, so of two tabs that write the same place, one
+//! is told. The last two kinds have no store of their own, since adding one would have to wait
+//! until every tab of an earlier release was closed.
 
 use js_sys::{Array, JSON, Promise};
 use wasm_bindgen::prelude::*;
 use web::dom;
-use web_sys::{DomException, IdbDatabase, IdbKeyRange, IdbRequest, IdbTransaction};
+use web_sys::{DomException, IdbDatabase, IdbKeyRange, IdbObjectStore, IdbRequest, IdbTransaction};
 
 const RUNS: &str = "runs";
 const ENTRIES: &str = "entries";
@@ -35,13 +43,35 @@ pub enum WriteError {
 }
 
 /// The place of one person's run of one study.
-#[derive(Clone)]
-pub struct Key(Array);
+#[derive(Clone, Copy)]
+pub struct Key<'a> {
+    pub scope: &'a str,
+    pub participant: &'a str,
+}
 
-impl Key {
-    pub fn new(scope: &str, participant: &str) -> Self {
-        Self(Array::of2(&scope.into(), &participant.into()))
+impl Key<'_> {
+    fn to_js(self) -> Array {
+        pair(self.scope, &self.participant.into())
     }
+}
+
+/// What one write adds to a run.
+pub struct Addition<'a> {
+    pub key: Key<'a>,
+    /// The run's name.
+    pub run: &'a str,
+    /// What begins the run, if this is its first write.
+    pub beginning: Option<Beginning<'a>>,
+    /// The index of the first of `entries`.
+    pub first: usize,
+    pub entries: &'a [String],
+    pub summary: &'a str,
+}
+
+pub struct Beginning<'a> {
+    pub header: String,
+    pub study_key: &'a str,
+    pub study: &'a str,
 }
 
 #[derive(Clone)]
@@ -62,15 +92,34 @@ impl Store {
     }
 
     /// The header at `key`, if there is one.
-    pub async fn header(&self, key: &Key) -> Result<Option<String>, JsValue> {
-        Ok(self.read(RUNS, &key.0).await?.pop())
+    pub async fn header(&self, key: Key<'_>) -> Result<Option<String>, JsValue> {
+        Ok(self.read(RUNS, &key.to_js()).await?.pop())
     }
 
-    /// The headers in `scope`, in the order of their identifiers.
-    pub async fn headers(&self, scope: &str) -> Result<Vec<String>, JsValue> {
-        // As a key, an array comes after every string.
-        let last = Array::of2(&scope.into(), &Array::new());
-        self.read(RUNS, IdbKeyRange::bound(&Key::new(scope, "").0, &last)?.as_ref()).await
+    /// Whether there is a run at `key`.
+    pub async fn holds(&self, key: Key<'_>) -> bool {
+        self.keys(&key.to_js()).await.is_ok_and(|found| found.length() > 0)
+    }
+
+    /// Whether there is any run, of any study.
+    pub async fn holds_any(&self) -> bool {
+        self.keys(&JsValue::UNDEFINED).await.is_ok_and(|found| found.length() > 0)
+    }
+
+    /// The identifiers of the runs in `scope`, in order. No header is read.
+    pub async fn participants(&self, scope: &str) -> Result<Vec<String>, JsValue> {
+        let keys = self.keys(people_in(scope)?.as_ref()).await?;
+        Ok(keys.iter().filter_map(|key| key.unchecked_ref::<Array>().get(1).as_string()).collect())
+    }
+
+    /// The summaries in `scope`. A run from an earlier release has none.
+    pub async fn summaries(&self, scope: &str) -> Result<Vec<String>, JsValue> {
+        self.read(ENTRIES, people_in(scope)?.as_ref()).await
+    }
+
+    /// The study file that is stored under `study_key`.
+    pub async fn study(&self, scope: &str, study_key: &str) -> Result<Option<String>, JsValue> {
+        Ok(self.read(ENTRIES, &study_place(scope, study_key)).await?.pop())
     }
 
     /// The entries of `run`, in order.
@@ -78,51 +127,53 @@ impl Store {
         self.read(ENTRIES, all_entries(run)?.as_ref()).await
     }
 
-    /// Adds `entries` from index `first`, and the header if given. It is all on disk, or none is.
-    pub async fn append(
-        &self,
-        header: Option<(&Key, String)>,
-        run: &str,
-        first: usize,
-        entries: &[String],
-    ) -> Result<(), WriteError> {
+    /// Stores `addition`. It is all on disk, or none is.
+    pub async fn append(&self, addition: Addition<'_>) -> Result<(), WriteError> {
+        let Addition { key, run, beginning, first, entries, summary } = addition;
         let written = self.write(&|transaction| {
-            if let Some((key, header)) = &header {
-                transaction.object_store(RUNS)?.add_with_key(&header.into(), &key.0)?;
-            }
             let store = transaction.object_store(ENTRIES)?;
+            if let Some(Beginning { header, study_key, study }) = &beginning {
+                transaction.object_store(RUNS)?.add_with_key(&header.into(), &key.to_js())?;
+                store.put_with_key(&(*study).into(), &study_place(key.scope, study_key))?;
+            }
             if let Some(last) = first.checked_sub(1) {
                 // Entries are of no use once another tab has deleted those before them.
-                let found = store.count_with_key(&entry_key(run, last as f64))?;
-                let (request, transaction) = (found.clone(), transaction.clone());
-                dom::listen(&found, "success", move |_| {
-                    if request.result().is_ok_and(|count| count.is_falsy()) {
-                        transaction.abort().ok();
-                    }
-                });
+                let transaction = transaction.clone();
+                if_none(&store, &entry_key(run, last as f64), move || drop(transaction.abort()))?;
             }
             for (index, entry) in (first..).zip(entries) {
                 store.add_with_key(&entry.into(), &entry_key(run, index as f64))?;
             }
-            Ok(())
+            store.put_with_key(&summary.into(), &key.to_js()).map(drop)
         });
         committed(written).await
     }
 
-    /// Removes a run.
-    pub async fn delete(&self, key: &Key, run: &str) -> Result<(), WriteError> {
+    /// Removes a run, and with the last run of a study its study files.
+    pub async fn delete(&self, key: Key<'_>, run: &str) -> Result<(), WriteError> {
         let written = self.write(&|transaction| {
-            transaction.object_store(RUNS)?.delete(&key.0)?;
-            transaction.object_store(ENTRIES)?.delete(all_entries(run)?.as_ref())?;
-            Ok(())
+            let (runs, entries) =
+                (transaction.object_store(RUNS)?, transaction.object_store(ENTRIES)?);
+            runs.delete(&key.to_js())?;
+            entries.delete(&key.to_js())?;
+            entries.delete(all_entries(run)?.as_ref())?;
+            let studies = studies_in(key.scope)?;
+            if_none(&runs, people_in(key.scope)?.as_ref(), move || drop(entries.delete(&studies)))
         });
         committed(written).await
     }
 
     async fn read(&self, store: &str, keys: &JsValue) -> Result<Vec<String>, JsValue> {
-        let store = self.0.transaction_with_str(store)?.object_store(store)?;
-        let texts: Array = outcome(&store.get_all_with_key(keys)?).await?.unchecked_into();
-        Ok(texts.iter().filter_map(|text| text.as_string()).collect())
+        let texts = outcome(&self.reading(store)?.get_all_with_key(keys)?).await?;
+        Ok(texts.unchecked_ref::<Array>().iter().filter_map(|text| text.as_string()).collect())
+    }
+
+    async fn keys(&self, range: &JsValue) -> Result<Array, JsValue> {
+        Ok(outcome(&self.reading(RUNS)?.get_all_keys_with_key(range)?).await?.unchecked_into())
+    }
+
+    fn reading(&self, store: &str) -> Result<IdbObjectStore, JsValue> {
+        self.0.transaction_with_str(store)?.object_store(store)
     }
 
     fn write(
@@ -139,8 +190,41 @@ impl Store {
     }
 }
 
+/// Calls `then` within the transaction, if `store` has no record at `keys`.
+fn if_none(
+    store: &IdbObjectStore,
+    keys: &JsValue,
+    then: impl Fn() + 'static,
+) -> Result<(), JsValue> {
+    let counting = store.count_with_key(keys)?;
+    let request = counting.clone();
+    dom::listen(&counting, "success", move |_| {
+        if request.result().is_ok_and(|count| count.is_falsy()) {
+            then();
+        }
+    });
+    Ok(())
+}
+
+fn pair(first: &str, second: &JsValue) -> Array {
+    Array::of2(&first.into(), second)
+}
+
 fn entry_key(run: &str, index: f64) -> Array {
-    Array::of2(&run.into(), &index.into())
+    pair(run, &index.into())
+}
+
+fn study_place(scope: &str, study_key: &str) -> Array {
+    pair(scope, &Array::of1(&study_key.into()))
+}
+
+/// As a key, an array comes after every string.
+fn people_in(scope: &str) -> Result<IdbKeyRange, JsValue> {
+    IdbKeyRange::bound(&pair(scope, &"".into()), &pair(scope, &Array::new()))
+}
+
+fn studies_in(scope: &str) -> Result<IdbKeyRange, JsValue> {
+    IdbKeyRange::bound(&study_place(scope, ""), &pair(scope, &Array::of1(&Array::new())))
 }
 
 fn all_entries(run: &str) -> Result<IdbKeyRange, JsValue> {

@@ -1,19 +1,38 @@
 //! Building screens out of the study's text.
 
+use experiment::json::decimal;
 use experiment::text::Replacements;
 use experiment::{Direction, Keys, Run, Shape, Study, link};
 use js_sys::{Date, JSON};
 use wasm_bindgen::prelude::*;
 use web::dom;
-use web_sys::{Element, HtmlElement};
+use web_sys::{Element, HtmlElement, HtmlInputElement};
 
 use crate::inbox;
 pub use crate::inbox::CONTINUE;
 
+#[wasm_bindgen]
+extern "C" {
+    /// A date or a number.
+    type Local;
+
+    /// It throws if `locale` is no language tag.
+    #[wasm_bindgen(method, catch, js_name = toLocaleString)]
+    fn to_locale_string(this: &Local, locale: &str, style: &JsValue) -> Result<String, JsValue>;
+}
+
 /// The page, in one study's words.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct View {
     pub text: Replacements,
+    /// The language tag that dates and decimals follow.
+    locale: String,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { text: Replacements::default(), locale: locale_for("en") }
+    }
 }
 
 impl View {
@@ -21,12 +40,33 @@ impl View {
         let root = find("html");
         dom::set(&root, "lang", &study.language);
         dom::set(&root, "dir", if study.direction == Direction::Rtl { "rtl" } else { "ltr" });
-        dom::document().set_title(study.text.get("title"));
+        root.toggle_attribute_with_force("data-children", study.children).ok();
+        let text = study.wording();
+        dom::document().set_title(text.get("title"));
         for key in link::PAGE_TEXTS {
             let line = dom::document().query_selector(&["[data-text='", key, "']"].concat());
-            line.ok().flatten().inspect(|line| line.set_text_content(Some(study.text.get(key))));
+            line.ok().flatten().inspect(|line| line.set_text_content(Some(text.get(key))));
         }
-        Self { text: study.text.clone() }
+        Self { text, locale: locale_for(&study.language) }
+    }
+
+    /// A moment as the study's language writes it.
+    pub fn time(&self, unix_ms: f64) -> String {
+        self.localised(&Date::new(&unix_ms.into()))
+    }
+
+    /// A number with that language's decimal mark.
+    pub fn number(&self, value: f64) -> String {
+        self.localised(&value.into())
+    }
+
+    fn localised(&self, value: &JsValue) -> String {
+        // Every other number on the page has Latin digits, and a limit is written as it is typed.
+        const STYLE: &str = r#"{"dateStyle":"medium","timeStyle":"short","numberingSystem":"latn","useGrouping":false}"#;
+        let (value, style) =
+            (value.unchecked_ref::<Local>(), JSON::parse(STYLE).unwrap_or_default());
+        let write = |locale| value.to_locale_string(locale, &style);
+        write(&self.locale).or_else(|_| write("default")).unwrap_or_default()
     }
 
     /// Replaces the screen with one that has only a heading, and returns its container.
@@ -69,6 +109,21 @@ impl View {
         button
     }
 
+    /// Appends a control under its label. A `<select>` has the `value` of an input, so it is
+    /// returned as one too.
+    pub fn field(&self, parent: &Element, key: &str, tag: &str) -> HtmlInputElement {
+        field(parent, self.text.get(key), tag, &[("name", key)])
+    }
+
+    /// Appends a line of text, in which the browser suggests nothing that was typed before.
+    pub fn line(&self, parent: &Element, key: &str) -> HtmlInputElement {
+        let line = self.field(parent, key, "input");
+        for aid in ["autocomplete", "autocapitalize", "autocorrect"] {
+            dom::set(&line, aid, "off");
+        }
+        line
+    }
+
     pub fn link_home(&self, parent: &Element) {
         dom::set(&dom::append(parent, "a", "", self.text.get("home")), "href", "index.html");
     }
@@ -98,6 +153,36 @@ impl View {
         }
         row
     }
+}
+
+/// A browser that is set to the study's language knows which country's order of day and month to use.
+fn locale_for(language: &str) -> String {
+    let own = dom::window().navigator().language().unwrap_or_default();
+    if own.split('-').next() == Some(language) { own } else { language.into() }
+}
+
+/// Appends a control with these `attributes`, under its `label`.
+pub fn field(
+    parent: &Element,
+    label: &str,
+    tag: &str,
+    attributes: &[(&str, &str)],
+) -> HtmlInputElement {
+    let field = dom::append(&dom::append(parent, "label", "", label), tag, "", "");
+    attributes.iter().for_each(|(name, value)| dom::set(&field, name, value));
+    field.unchecked_into()
+}
+
+/// Appends a choice to a `<select>`.
+pub fn option(select: &Element, value: &str, caption: &str) {
+    dom::set(&dom::append(select, "option", "", caption), "value", value);
+}
+
+/// Appends the place for a complaint. It shows, and is read out, only while it has text.
+pub fn alert(parent: &Element) -> Element {
+    let line = dom::append(parent, "p", "notice", "");
+    dom::set(&line, "role", "alert");
+    line
 }
 
 /// Appends a surface seen from the side, which has no shading to suggest a light.
@@ -145,6 +230,20 @@ pub fn set_surround(level: u8) {
     dom::set(&find("body"), "style", &style);
 }
 
+pub fn set_pixels(element: &Element, property: &str, pixels: f64) {
+    let style = element.unchecked_ref::<HtmlElement>().style();
+    style.set_property(property, &(decimal(pixels) + "px")).ok();
+}
+
+/// Notes whether some answers are only in this page's memory.
+pub fn set_only_copy(is_only_copy: bool) {
+    find("body").toggle_attribute_with_force("data-only-copy", is_only_copy).ok();
+}
+
+pub fn holds_only_copy() -> bool {
+    find("body").has_attribute("data-only-copy")
+}
+
 pub fn focus(element: &Element) {
     element.unchecked_ref::<HtmlElement>().focus().ok();
 }
@@ -165,10 +264,4 @@ pub fn pinch() -> f64 {
 
 pub fn reload() {
     dom::window().location().reload().ok();
-}
-
-/// A moment as the participant's own locale writes it.
-pub fn local_time(unix_ms: f64) -> String {
-    let style = JSON::parse(r#"{"dateStyle":"medium","timeStyle":"short"}"#).unwrap_or_default();
-    Date::new(&unix_ms.into()).to_locale_string("default", &style).into()
 }

@@ -10,8 +10,8 @@ use web::{dom, primed};
 use crate::courier::Courier;
 use crate::inbox::{self, Signal};
 use crate::journal::{Elsewhere, Journal};
+use crate::shelf::Shelf;
 use crate::stage::Stage;
-use crate::store::Store;
 use crate::view::{self, CONTINUE, View};
 use crate::{address, results, roll};
 
@@ -53,6 +53,8 @@ pub struct Visit {
     pub stage: Stage,
     /// Whether the run has been taken to the link's session.
     arrived: bool,
+    /// Whether the browser is known not to recolour the page.
+    colours_checked: bool,
     /// Whether the page shows a blank that began with an answer.
     between_trials: bool,
 }
@@ -63,9 +65,9 @@ impl Visit {
         view: View,
         invitation: Invitation,
         participant: &str,
-        store: Option<Store>,
+        shelf: Rc<Shelf>,
     ) -> Result<Self, String> {
-        let journal = Rc::new(Journal::open(&invitation, participant, store).await?);
+        let journal = Rc::new(Journal::open(&invitation, participant, shelf).await?);
         let opening = invitation.opening(&journal.run()).map_err(|error| error.to_string())?;
         opening.into_iter().for_each(|event| journal.note(event));
         let stage = Stage::new(&view, &journal.run());
@@ -77,6 +79,7 @@ impl Visit {
             courier,
             stage,
             arrived: false,
+            colours_checked: false,
             between_trials: false,
         })
     }
@@ -106,34 +109,43 @@ impl Visit {
         if self.journal.is_failing() && !was_failing {
             self.journal.pause();
         }
-        let ending = self.invitation.ending(&self.journal.run(), Date::now());
-        if let Some(ending) = ending {
-            self.between_trials = false;
-            let onward = self.ending(ending).await?;
-            self.note(onward);
-            return Ok(());
-        }
+        let event = self.show_next().await?;
+        self.note(event);
+        Ok(())
+    }
+
+    /// Shows whatever the run needs next, and returns what came of it.
+    async fn show_next(&mut self) -> Result<Event, Exit> {
         let step = self.journal.run().step();
         self.between_trials &= matches!(step, Step::Trial { .. } | Step::Plan);
         self.set_scene(step);
-        let event = match step {
-            Step::Consent => self.consent().await?,
-            Step::Questions => self.questions().await?,
-            Step::Calibration => self.calibration().await?,
-            Step::Instructions => self.instructions().await?,
-            Step::ScreenCheck => self.screen_check().await?,
-            Step::KeyCheck => self.key_check().await?,
-            Step::Ready | Step::Break | Step::Paused => self.rest(step).await?,
-            Step::Plan => results::take_plan(&self.journal.run()),
-            Step::Part => self.part().await?,
-            Step::Baseline(part) => self.baseline(part).await?,
-            Step::Trial(shown) => self.trial(shown).await,
+        let code = self.invitation.code_to_tell(&self.journal.run()).map(String::from);
+        if let Some(code) = code {
+            return self.personal_code(&code).await;
+        }
+        let ending = self.invitation.ending(&self.journal.run(), Date::now());
+        if let Some(ending) = ending {
+            return self.ending(ending).await;
+        }
+        if !std::mem::replace(&mut self.colours_checked, true) {
+            self.rule_out_dark_mode().await?;
+        }
+        match step {
+            Step::Consent => self.consent().await,
+            Step::Questions => self.questions().await,
+            Step::Calibration => self.calibration().await,
+            Step::Instructions => self.instructions().await,
+            Step::ScreenCheck => self.screen_check().await,
+            Step::KeyCheck => self.key_check().await,
+            Step::Ready | Step::Break | Step::Paused => self.rest(step).await,
+            Step::Plan => Ok(results::take_plan(&self.journal.run())),
+            Step::Part => self.part().await,
+            Step::Baseline(part) => self.baseline(part).await,
+            Step::Trial(shown) => Ok(self.trial(shown).await),
             Step::Begin { .. } | Step::Stopped | Step::Finished => {
                 unreachable!("each is an ending")
             }
-        };
-        self.journal.note(event);
-        Ok(())
+        }
     }
 
     /// Notes an event that may change the session. One that was added later has its own design.
@@ -149,6 +161,7 @@ impl Visit {
     async fn save(&self) -> Result<(), Elsewhere> {
         self.journal.save().await?;
         self.courier.start();
+        view::set_only_copy(self.journal.is_failing());
         self.view.notify(match self.invitation {
             Invitation { simulated: true, .. } => Some("test_run"),
             Invitation { rehearsal: true, .. } => Some("preview"),

@@ -3,17 +3,32 @@
 use std::io::{Cursor, Write};
 
 use wasm_bindgen::prelude::*;
+use web::dom;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-/// A zip of the text `files`, under their `names`.
+/// A zip that is being filled, one file at a time.
 #[wasm_bindgen]
-pub fn zip(names: Vec<String>, files: Vec<String>) -> Result<Vec<u8>, JsError> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    for (name, file) in names.iter().zip(&files) {
-        archive.start_file(name, options)?;
-        archive.write_all(file.as_bytes())?;
+pub struct Archive(ZipWriter<Cursor<Vec<u8>>>);
+
+/// An empty zip.
+#[wasm_bindgen]
+pub fn archive() -> Archive {
+    Archive(ZipWriter::new(Cursor::new(Vec::new())))
+}
+
+#[wasm_bindgen]
+impl Archive {
+    /// Adds a text `file`.
+    pub fn add(&mut self, name: &str, file: &str) -> Result<(), JsError> {
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        self.0.start_file(name, options)?;
+        Ok(self.0.write_all(file.as_bytes())?)
     }
-    Ok(archive.finish()?.into_inner())
+
+    /// Offers the zip as a file to save.
+    pub fn save(self, name: &str) -> Result<(), JsError> {
+        dom::download(name, "application/zip", &self.0.finish()?.into_inner());
+        Ok(())
+    }
 }

@@ -15,26 +15,39 @@ const REFRESH_MS: f64 = 5_000.0;
 const REFRESHES: u32 = 360;
 
 pub fn show(screen: &Screen, study: &Words, class: String, secret: String) {
-    // Any number that differs between runs will do, to tell equal results apart.
-    let salt =
-        secret.bytes().fold(0_u32, |sum, letter| sum.wrapping_mul(31).wrapping_add(letter.into()));
-    let (code, text) = (ResultCode::of(screen.fit(), salt), &study.text);
-    if class.is_empty() {
-        let fold = dom::append(&screen.aside, "details", "", "");
-        dom::append(&fold, "summary", "", text.get("class.ask"));
-        show_code(&fold, code, text);
-    } else {
-        let panel = dom::append(&screen.aside, "div", "panel", "");
-        let state = dom::append(&panel, "p", "", "");
-        show_code(&panel, code, text);
-        if let Some(result) = screen.aside.parent_element() {
-            result.prepend_with_node_1(&panel).ok();
-        }
-        wasm_bindgen_futures::spawn_local(follow(state, class, secret, code, text.clone()));
+    let place = dom::append(&screen.aside, "div", "for-class", "");
+    if !secret.is_empty() {
+        offer_code(&place, screen, &study.text, class, secret);
     }
+    let text = &study.text;
     let link =
         dom::append(&dom::append(&screen.aside, "p", "", ""), "a", "", text.get("result.learn"));
     dom::set(&link, "href", "learn.html");
+}
+
+fn offer_code(
+    place: &Element,
+    screen: &Screen,
+    text: &Replacements,
+    class: String,
+    secret: String,
+) {
+    // Any number that differs between runs will do, to tell equal results apart.
+    let salt =
+        secret.bytes().fold(0_u32, |sum, letter| sum.wrapping_mul(31).wrapping_add(letter.into()));
+    let code = ResultCode::of(screen.fit(), salt);
+    if class.is_empty() {
+        let fold = dom::append(place, "details", "", "");
+        dom::append(&fold, "summary", "", text.get("class.ask"));
+        return show_code(&fold, code, text);
+    }
+    let panel = dom::append(place, "div", "panel", "");
+    let state = dom::append(&panel, "p", "", "");
+    show_code(&panel, code, text);
+    if let Some(result) = screen.aside.parent_element() {
+        result.prepend_with_node_1(&panel).ok();
+    }
+    wasm_bindgen_futures::spawn_local(follow(state, class, secret, code, text.clone()));
 }
 
 /// The code, large and on a line of its own, wherever in its sentence a study puts it.
@@ -42,7 +55,7 @@ fn show_code(parent: &Element, code: ResultCode, text: &Replacements) {
     let sentence = text.get("result.code");
     let (before, after) = sentence.split_once("{code}").unwrap_or((sentence, ""));
     let line = dom::append(parent, "p", "", before);
-    let large = dom::append(&line, "b", "result-code", &code.to_string());
+    let large = dom::append(&line, "b", "large-code", &code.to_string());
     dom::set(&large, "data-result-code", &code.to_string());
     dom::append(&line, "span", "", after);
 }

@@ -25,6 +25,7 @@ fn main() {
 
 /// Fills `parent` with the result of the trial file `trials`, in the words of the study file
 /// `study`. A live `class`, if one is named, is sent the result under the run's `secret`.
+/// Without that, the result gets no code for a class.
 #[wasm_bindgen]
 pub async fn show(
     parent: Element,

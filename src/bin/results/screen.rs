@@ -54,13 +54,18 @@ pub async fn show(
     parent.set_text_content(None);
     let choice = dom::append(parent, "div", "", "");
     let (mut screens, mut sections) = (Vec::new(), Vec::new());
-    for (sessions, robust, answers) in fitted {
+    // The experimenter's names for conditions and parts would give the design away.
+    let numbers: Vec<String> = (1..=fitted.len()).map(|number| number.to_string()).collect();
+    for (number, (sessions, robust, answers)) in numbers.iter().zip(fitted) {
         let section = dom::append(parent, "div", "", "");
-        screens.push(Screen::new(&section, study, answers, robust, sessions));
+        let screen = Screen::new(&section, study, answers, robust, sessions);
+        screen.offer_downloads(&section, (numbers.len() > 1).then_some(number));
+        screens.push(screen);
         sections.push(section);
     }
     if screens.len() > 1 {
-        let names = screens.iter().map(|screen| screen.name()).map(|name| (name.clone(), name));
+        let caption = |number: &str| study.text.fill("result.part_number", &[("part", number)]);
+        let names = numbers.iter().map(|number| (number.clone(), caption(number)));
         let reveal = move |chosen| {
             for (index, section) in sections.iter().enumerate() {
                 section.toggle_attribute_with_force("hidden", index != chosen).ok();
@@ -114,7 +119,6 @@ impl Screen {
             aside,
         });
         screen.draw();
-        screen.offer_downloads(parent);
         if screen.robust.verdict.has_estimate() {
             wasm_bindgen_futures::spawn_local(
                 Rc::clone(&screen).go_deeper([methods, validation, checks]),
@@ -135,10 +139,6 @@ impl Screen {
     /// The fit by the default method.
     pub fn fit(&self) -> &Fit {
         &self.robust
-    }
-
-    fn name(&self) -> String {
-        [&*self.answers.part, &self.answers.condition].join(" ").trim().into()
     }
 
     /// The fits that are shown and saved. The sentence speaks of the first.
@@ -188,7 +188,7 @@ impl Screen {
         });
     }
 
-    fn offer_downloads(self: &Rc<Self>, parent: &Element) {
+    fn offer_downloads(self: &Rc<Self>, parent: &Element, part_number: Option<&str>) {
         type Save = fn(&Screen, &str);
         let downloads: [(&str, &str, Save); 3] = [
             ("fit", "json", |screen, name| {
@@ -198,11 +198,9 @@ impl Screen {
             ("svg", "svg", |screen, name| figure::download_svg(name, &screen.plot(), COLUMN)),
             ("png", "png", |screen, name| figure::download_png(name, &screen.plot(), COLUMN)),
         ];
-        let OwnAnswers { study, participant, condition, part, .. } = &self.answers;
-        let names = [study, participant, condition, part, "prior"];
-        let stem = trial_file::file_stem(
-            &names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>(),
-        );
+        let mut names = vec![&*self.answers.study, &self.answers.participant];
+        names.extend(part_number.into_iter().chain(["prior"]));
+        let stem = trial_file::file_stem(&names);
         let row = dom::append(parent, "div", "actions", "");
         for (kind, extension, save) in downloads {
             let button =

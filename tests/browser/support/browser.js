@@ -37,6 +37,12 @@ export function launch(args = []) {
   return chromium.launch(launchOptions(args));
 }
 
+/** A browser that keeps pages for Back and Forward, as people's do. Playwright turns that off. */
+export function launchWithHistory() {
+  const ignoreDefaultArgs = ["--disable-back-forward-cache"];
+  return chromium.launch({ ...launchOptions([]), ignoreDefaultArgs });
+}
+
 /**
  * A profile on disk. The function that this gives quits its browser, starts another, and opens a page.
  *

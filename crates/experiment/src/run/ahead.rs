@@ -1,6 +1,8 @@
 //! What is left of the current session, as the screens between trials tell it.
 
 use super::Run;
+use crate::agenda::Blocks;
+use crate::briefing::Briefing;
 use crate::session::Session;
 use crate::study::{Part, Question, When};
 
@@ -28,7 +30,18 @@ impl Run {
         agenda.sequence().filter(current).map(|part| &design.parts()[part])
     }
 
-    /// Their instructions, which take the place of the advice to stay upright.
+    /// What to say of those trials.
+    pub fn briefing(&self) -> Briefing {
+        let parts: Vec<&Part> = self.parts_ahead().collect();
+        Briefing::of(self.study(), &parts, self.practised < self.study.side_view_practice)
+    }
+
+    /// This session's blocks. A child gets a sticker for each that is over, whatever they answered.
+    pub fn blocks(&self) -> Blocks {
+        self.session.agenda.blocks()
+    }
+
+    /// The experimenter's instructions for the trials ahead, which take the place of the advice to stay upright.
     pub fn instructions(&self) -> Vec<&str> {
         let mut instructions: Vec<_> =
             self.parts_ahead().filter_map(|part| part.instructions.as_deref()).collect();

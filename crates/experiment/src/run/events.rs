@@ -12,7 +12,7 @@ use crate::step::{Answered, OutOfTurn, Step};
 use crate::study::{Question, StandardQuestion, When};
 use crate::trial::{Presentation, TrialKind};
 
-/// After this long away, the instructions and the check of the keys are repeated.
+/// After this long away, the instructions and both checks are repeated.
 const LONG_ABSENCE_MS: f64 = HOUR_MS / 4.0;
 
 impl Run {
@@ -21,6 +21,9 @@ impl Run {
         let step = self.step();
         match (event, step) {
             (Event::Opened, _) => self.reopen(*at_ms, step),
+            (Event::Upgraded(version), _) => self.upgrade(*version),
+            (Event::ToldCode, _) => self.told_code = true,
+            (Event::Remembered, _) => (self.told_code, self.remembered) = (true, true),
             (Event::Delivered(number), _) => self.outbox.confirm(*number, false),
             (Event::Queued(number), _) => self.outbox.confirm(*number, true),
             (Event::Addressed(destination), _) => self.outbox.address(destination),
@@ -31,6 +34,12 @@ impl Run {
             (Event::Primed, _) => self.primed = true,
             _ => {
                 self.act(*at_ms, event, step)?;
+                // A tab may be left open for a day, and is then never loaded afresh.
+                let waited =
+                    matches!(step, Step::Trial(_) | Step::Break | Step::Paused | Step::Stopped);
+                if waited && self.version >= 3 {
+                    self.note_any_absence(*at_ms);
+                }
                 self.active_at_ms = *at_ms;
             }
         }
@@ -80,7 +89,7 @@ impl Run {
             (Event::Converged, Step::Plan) => self.converge(),
             (Event::Answered(_), Step::Trial(shown)) if shown.kind == TrialKind::Practice => {
                 self.practised += 1;
-                self.owed.ready = self.practised == self.study.practice_trials;
+                self.owed.ready = self.next_practice().is_none();
                 self.session.interruptions.clear();
             }
             (Event::Answered(answer), Step::Trial(shown)) => self.record(at_ms, answer, shown),
@@ -122,8 +131,9 @@ impl Run {
     }
 
     fn converge(&mut self) {
-        // Replies after the trials need a last row that has not been sent yet.
-        if self.has_closing_questions()
+        // Up to version 2, closing replies needed a last row that had not been sent yet.
+        if self.version < 3
+            && self.has_closing_questions()
             && self.outbox.has_cut(self.session(), self.session.done as usize)
         {
             self.session.agenda.plan(None);
@@ -141,8 +151,8 @@ impl Run {
                 (self.owed.rest, self.owed.key_check) = (true, true);
                 self.cut(Occasion::BlockEnd);
             }
-            Ended::Session if self.has_closing_questions() => {}
-            Ended::Session => self.end_session(),
+            Ended::Session if self.has_closing_questions() => self.end_trials(),
+            Ended::Session => self.end_session(Occasion::SessionEnd),
         }
         let next = self.session.agenda.part();
         self.owed.part =
@@ -154,11 +164,29 @@ impl Run {
         self.session() == self.sessions() && self.study().questions.iter().any(asks_after)
     }
 
-    fn respond(&mut self, replies: Vec<(String, String)>) {
-        self.replies.extend(replies);
-        if !std::mem::take(&mut self.owed.questions) {
-            self.end_session();
+    /// Whoever leaves at the closing questions has still sent every answer. Up to version 2, the
+    /// last block waited for the replies.
+    fn end_trials(&mut self) {
+        if self.version >= 3 {
+            self.cut(Occasion::TrialsEnd);
         }
+    }
+
+    fn upgrade(&mut self, version: u32) {
+        self.version = version;
+        if self.session.under_way && self.trials_left() == 0 {
+            self.end_trials();
+        }
+    }
+
+    fn respond(&mut self, replies: Vec<(String, String)>) {
+        let said_anything = replies.iter().any(|(_, reply)| !reply.is_empty());
+        self.replies.extend(replies);
+        if std::mem::take(&mut self.owed.questions) {
+            return;
+        }
+        let adds_replies = said_anything && self.version >= 3;
+        self.end_session(if adds_replies { Occasion::Replies } else { Occasion::SessionEnd });
     }
 
     fn calibrate(&mut self, pixels_per_degree: Option<f64>, distance_cm: Option<f64>) {
@@ -175,9 +203,9 @@ impl Run {
         }
     }
 
-    fn end_session(&mut self) {
+    fn end_session(&mut self, occasion: Occasion) {
         self.session.under_way = false;
-        self.cut(Occasion::SessionEnd);
+        self.cut(occasion);
     }
 
     fn interrupt(&mut self, cause: Cause) {
@@ -189,9 +217,16 @@ impl Run {
         if matches!(step, Step::Trial(_) | Step::Plan) {
             self.interrupt(Cause::Reload);
         }
-        if self.session.agenda.remaining() > 0 && at_ms - self.active_at_ms > LONG_ABSENCE_MS {
-            (self.owed.instructions, self.owed.key_check) = (true, true);
-            self.owed.part |= !self.instructions().is_empty();
+        self.note_any_absence(at_ms);
+    }
+
+    /// In a long absence the task may be forgotten, and a phone may have gone into its night mode.
+    fn note_any_absence(&mut self, at_ms: f64) {
+        if self.trials_left() == 0 || at_ms - self.active_at_ms <= LONG_ABSENCE_MS {
+            return;
         }
+        (self.owed.instructions, self.owed.key_check) = (true, true);
+        self.owed.screen_check |= self.version >= 3 && self.study().check_screen;
+        self.owed.part |= !self.instructions().is_empty();
     }
 }

@@ -12,7 +12,7 @@ use crate::outbox::{Occasion, Outbox};
 use crate::session::Session;
 use crate::step::{Answered, Step};
 use crate::study::{Study, When};
-use crate::trial::{Shape, TrialKind};
+use crate::trial::{Presentation, Shape, TrialKind};
 
 const HOUR_MS: f64 = 3_600_000.0;
 
@@ -37,9 +37,11 @@ struct Owed {
 #[derive(Clone, Debug)]
 pub struct Run {
     header: Header,
+    /// The version of the log whose rules hold now.
+    version: u32,
     study: Study,
-    /// The study each time that it had gained sessions, with its file.
-    extensions: Vec<(Study, String)>,
+    /// The study each time that it had gained sessions.
+    extensions: Vec<Study>,
     /// By session, and then by trial.
     answers: Vec<Answered>,
     outbox: Outbox,
@@ -60,6 +62,8 @@ pub struct Run {
     key_check: Option<KeyCheck>,
     screen: Screen,
     primed: bool,
+    told_code: bool,
+    remembered: bool,
 }
 
 impl Run {
@@ -74,6 +78,7 @@ impl Run {
                 questions: study.questions.iter().any(|question| question.when() == When::Before),
                 ..Owed::default()
             },
+            version: header.version,
             header,
             study,
             extensions: Vec::new(),
@@ -92,6 +97,8 @@ impl Run {
             key_check: None,
             screen: Screen::default(),
             primed: false,
+            told_code: false,
+            remembered: false,
         }
     }
 
@@ -125,13 +132,20 @@ impl Run {
 
     fn next_trial(&self) -> Step {
         let agenda = &self.session.agenda;
-        let practising = self.practised < self.study.practice_trials;
-        let practice = practising.then(|| agenda.practice(self.practised)).flatten();
-        match practice.map(Next::Trial).or_else(|| agenda.next()) {
+        match self.next_practice().map(Next::Trial).or_else(|| agenda.next()) {
             Some(Next::Baseline(part)) => Step::Baseline(part),
             Some(Next::Plan) => Step::Plan,
             Some(Next::Trial(shown)) => Step::Trial(shown),
             None => Step::Questions,
+        }
+    }
+
+    /// Side views come first, and then trials like the real ones.
+    fn next_practice(&self) -> Option<Presentation> {
+        let agenda = &self.session.agenda;
+        match self.practised.checked_sub(self.study.side_view_practice) {
+            None => agenda.side_view(self.practised),
+            Some(index) => agenda.practice(index).filter(|_| index < self.study.practice_trials),
         }
     }
 
@@ -142,6 +156,21 @@ impl Run {
     /// What was fixed when the run began.
     pub fn header(&self) -> &Header {
         &self.header
+    }
+
+    /// The version of the log that its latest entries are of.
+    pub(crate) fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Whether the participant has been told their personal code.
+    pub fn was_told_code(&self) -> bool {
+        self.told_code
+    }
+
+    /// Whether they asked this browser to let them back without it.
+    pub(crate) fn is_remembered(&self) -> bool {
+        self.remembered
     }
 
     /// Every answer that counts, by session and then by trial.

@@ -21,7 +21,7 @@ impl Run {
         if !(1..=self.sessions()).contains(&number) {
             return Err(OutOfTurn);
         }
-        // Replies after the trials go on the last row, which therefore waits for them.
+        // A session with no trials left has been cut already, or waits for its closing replies.
         if self.session.agenda.remaining() > 0 {
             self.cut(Occasion::Stop);
         }
@@ -58,7 +58,7 @@ impl Run {
 
     pub(super) fn extend(&mut self, file: &str) -> Result<(), OutOfTurn> {
         let longer = Study::from_stored(file).ok().filter(|study| study.sessions > self.sessions());
-        self.extensions.push((longer.ok_or(OutOfTurn)?, file.into()));
+        self.extensions.push(longer.ok_or(OutOfTurn)?);
         Ok(())
     }
 
@@ -69,7 +69,7 @@ impl Run {
 
     /// How many sessions the study has, with those added since the run began.
     pub fn sessions(&self) -> u32 {
-        self.extensions.last().map_or(self.study.sessions, |(study, _)| study.sessions)
+        self.extensions.last().unwrap_or(&self.study).sessions
     }
 
     /// The study of the current session.
@@ -79,18 +79,8 @@ impl Run {
 
     /// The study as it was when the run began or, for a session added since, when that was added.
     pub fn study_of(&self, session: u32) -> &Study {
-        self.source(session).0
-    }
-
-    /// The file that [`study`](Self::study) was read from.
-    pub fn study_file(&self) -> &str {
-        self.source(self.session()).1
-    }
-
-    fn source(&self, session: u32) -> (&Study, &str) {
-        let added = self.extensions.iter().find(|(study, _)| session <= study.sessions);
-        let added = added.filter(|_| session > self.study.sessions);
-        added.map_or((&self.study, &self.header.study), |(study, file)| (study, file))
+        let mut editions = [&self.study].into_iter().chain(&self.extensions);
+        editions.find(|study| session <= study.sessions).unwrap_or(&self.study)
     }
 
     /// The link by which `session` was entered, if it has been.

@@ -18,6 +18,10 @@ use crate::trial::{Position, Shape, Trial};
 
 /// The mask's squares across one figure.
 const MASK_SQUARES: f64 = 12.0;
+/// The least share of the surround's luminance on which the black cross is still plain to see.
+const DARKEST_UNDER_CROSS: f64 = 0.6;
+/// The radius of the patch under the cross, in half widths of the cross. Its tips are at √2.
+const PATCH_RADIUS: f64 = 1.7;
 
 /// A square picture, row by row from the top, as a canvas takes it. Its side is even, so that
 /// pictures of any size share their middle.
@@ -27,6 +31,21 @@ pub struct Image {
     pub side: usize,
     /// Red, green, blue and opacity.
     pub pixels: Vec<[u8; 4]>,
+}
+
+impl Image {
+    /// The lowest level of green, which carries most of the luminance, in a square round `centre`.
+    fn darkest_green(&self, centre: (f64, f64), half_side: f64) -> u8 {
+        let middle = self.side as f64 / 2.0;
+        let span = |at: f64| (at - half_side) as usize..((at + half_side) as usize).min(self.side);
+        let mut darkest = u8::MAX;
+        for row in span(middle - centre.1) {
+            for column in span(middle + centre.0) {
+                darkest = darkest.min(self.pixels[row * self.side + column][1]);
+            }
+        }
+        darkest
+    }
 }
 
 /// Draws one stimulus at one scale. Making one does all the work that trials share.
@@ -88,7 +107,9 @@ impl Renderer {
             None => (self.flat(self.stimulus.figures_deg()), None),
         };
         let figure = |(centre, shape)| self.figure(centre, shape, trial.light);
-        for stroke in self.places(trial).into_iter().map(figure).chain(self.cross(trial)) {
+        let figures = self.places(trial).into_iter().map(figure);
+        let patch = self.backdrop.as_ref().and_then(|(scene, _)| self.patch(trial, scene));
+        for stroke in patch.into_iter().chain(figures).chain(self.cross(trial)) {
             self.paint(&mut image, &stroke, behind);
         }
         image
@@ -204,6 +225,19 @@ impl Renderer {
         let texture = Texture::of_bitmap(bitmap, width / bitmap.width.max(bitmap.height) as f64);
         let stroke = Stroke::new(Box::new(|x, y| texture.at(x, y)), (0.0, 0.0), width / 2.0);
         Some(self.picture(self.stimulus.extent_deg(), vec![stroke]))
+    }
+
+    /// A patch of the surround for the cross of `trial` to lie on, if `scene` is too dark for it at
+    /// any of its four places. So the patch does not come and go with the position.
+    fn patch(&self, trial: &Trial, scene: &Image) -> Option<Stroke<'_>> {
+        let centre = |position| self.corner(position, self.stimulus.cross_offset_deg());
+        let half_width = self.pixels(self.stimulus.cross_deg / 2.0);
+        let too_dark = self.encoding.level(DARKEST_UNDER_CROSS * self.stimulus.surround);
+        let hides_cross = |position| scene.darkest_green(centre(position), half_width) < too_dark;
+        let radius = PATCH_RADIUS * half_width;
+        let patch = figures::circle(radius, self.stimulus.surround);
+        (self.stimulus.layout == Layout::Four && Position::ALL.into_iter().any(hides_cross))
+            .then(|| Stroke::new(patch, centre(trial.position), radius))
     }
 
     fn display(&self, strokes: Vec<Stroke>) -> Image {

@@ -3,7 +3,7 @@ use serde_json::Value;
 
 use super::error::{Checked, require};
 use crate::angle::Angle;
-use crate::json::decimal;
+use crate::json::{self, decimal};
 
 /// An adaptive run on listed angles chooses among this many, and shows the nearest on the list.
 const PLANNING_GRID: u32 = 72;
@@ -80,13 +80,13 @@ fn thousandths(angle: Angle) -> u32 {
 }
 
 impl TryFrom<Value> for Angles {
-    type Error = serde_json::Error;
+    type Error = json::Error;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
         if value.is_array() {
-            Vec::deserialize(&value).map(Self::Listed)
+            json::from_value(&value).map(Self::Listed)
         } else {
-            u32::deserialize(&value).map(Self::Even)
+            json::from_value(&value).map(Self::Even)
         }
     }
 }

@@ -6,6 +6,7 @@ use super::error::{MAX_BYTES, StudyError};
 use super::file::StudyFile;
 use super::keys::Keys;
 use super::parse;
+use super::text::{self, Replacements};
 use crate::trial::Shape;
 
 /// A study that is known to be valid. It dereferences to [`StudyFile`], which its copies share.
@@ -31,8 +32,13 @@ impl Study {
     /// Reads and checks a study file.
     pub fn from_json(json: &str) -> Result<Self, StudyError> {
         let study = Self::from_stored(json)?;
-        parse::refuse_repeated_keys(json)?;
+        study.admit_new_run(json)?;
         Ok(study)
+    }
+
+    /// Makes the checks that [`from_stored`](Self::from_stored) left out of reading `json`.
+    pub(crate) fn admit_new_run(&self, json: &str) -> Result<(), StudyError> {
+        parse::refuse_repeated_keys(json)
     }
 
     /// Reads the study of a run that has begun. It may give a key twice, and the last counts.
@@ -40,7 +46,7 @@ impl Study {
         if json.len() > MAX_BYTES {
             return Err(StudyError::TooLarge);
         }
-        Self::new(parse::settings(&parse::object(json)?)?)
+        Self::new(StudyFile::from_value(&parse::object(json)?).map_err(parse::syntax)?)
     }
 
     /// The parts, with the study's keys filled in, and who does which when.
@@ -76,6 +82,16 @@ impl Study {
     /// Whether a run starts with consent. It always does if data leave the browser.
     pub fn asks_consent(&self) -> bool {
         self.consent.is_some() || self.route() != Route::Download
+    }
+
+    /// The texts of this study that are not the usual English: its own, and those for children.
+    pub fn wording(&self) -> Replacements {
+        let mut wording = self.text.clone();
+        if self.children {
+            let simpler = text::for_children(text::ENGLISH);
+            wording.0.extend(simpler.map(|(key, text)| (key.into(), text.into())));
+        }
+        wording
     }
 
     /// Whether `participant` has the two keys the other way round, on every device.
@@ -116,15 +132,19 @@ impl Study {
         self.stable_draw(participant, "order") % self.design.orders()
     }
 
-    /// A fair draw that follows from the study and the identifier. This is FNV-1a with a final mix;
-    /// the standard library's hashers may change between releases, which would swap someone's keys.
+    /// A fair draw that follows from the study and the identifier.
     fn stable_draw(&self, participant: &str, purpose: &str) -> u32 {
         let bytes = [&self.id, participant, purpose].into_iter().flat_map(|s| s.bytes().chain([0]));
-        let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-        });
+        let hash = fnv_1a(bytes);
         ((hash ^ (hash >> 29)).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
     }
+}
+
+/// The standard library's hashers may change between releases, which would swap someone's keys.
+pub(crate) fn fnv_1a(bytes: impl Iterator<Item = u8>) -> u64 {
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
 }
 
 impl Default for Study {

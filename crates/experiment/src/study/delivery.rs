@@ -3,10 +3,11 @@ use serde::{Deserialize, Serialize};
 use super::error::{Checked, label, require};
 
 /// A way for data to reach the experimenter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Route {
     /// The participant saves a file. Nothing leaves the browser.
+    #[default]
     Download,
     /// The `lightprior serve` that served the page.
     Server,

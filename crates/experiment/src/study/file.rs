@@ -12,14 +12,13 @@ use super::part::{Adaptive, Part, PartFile};
 use super::question::{OwnQuestion, Question, StandardQuestion};
 use super::stimulus::Stimulus;
 use super::text::Replacements;
-use crate::json::decimal;
+use crate::json::{decimal, over_default, settings};
 
 /// The newest version of the study file.
 const FORMAT_VERSION: u32 = 1;
 
 /// The study file. Every key is optional, and the default is the paper's design.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct StudyFile {
     /// The version of the file's format.
     pub format_version: u32,
@@ -37,6 +36,10 @@ pub struct StudyFile {
     pub adaptive: Option<Adaptive>,
     /// Unrecorded trials before a person's first block.
     pub practice_trials: u32,
+    /// Side views that come before those, each followed by its right answer.
+    pub side_view_practice: u32,
+    /// Has large pictured answers, a few words to read aloud, and a sticker for each block.
+    pub children: bool,
     /// The shortest and longest inter-trial interval.
     pub pause_ms: [u32; 2],
     /// How long the fixation mark comes first.
@@ -107,6 +110,53 @@ pub struct StudyFile {
     pub text: Replacements,
 }
 
+settings!(StudyFile {
+    format_version,
+    id,
+    source,
+    sessions,
+    blocks,
+    angles,
+    adaptive,
+    practice_trials,
+    side_view_practice,
+    children,
+    pause_ms,
+    fixation_ms,
+    cue_ms,
+    viewing_ms,
+    mask_ms,
+    catch_trials,
+    feedback,
+    parts,
+    order,
+    hours_between_sessions,
+    stimulus,
+    keys,
+    counterbalance_keys,
+    stack_pads,
+    check_keys,
+    check_screen,
+    conditions,
+    questions,
+    link_parameters,
+    record_roll,
+    calibrate,
+    full_screen,
+    show_result,
+    consent,
+    debrief,
+    delivery,
+    completion,
+    participant_parameter,
+    decline_url,
+    in_person,
+    address,
+    language,
+    direction,
+    text,
+});
+
 /// The direction of a script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -128,6 +178,8 @@ impl Default for StudyFile {
             angles: Angles::Even(36),
             adaptive: None,
             practice_trials: 4,
+            side_view_practice: 0,
+            children: false,
             pause_ms: [500, 1000],
             fixation_ms: None,
             cue_ms: None,
@@ -167,11 +219,17 @@ impl Default for StudyFile {
 }
 
 impl StudyFile {
+    /// The paper's design with the keys of `file`. It still has to be checked.
+    pub fn from_value(file: &Value) -> Result<Self, crate::json::Error> {
+        over_default(file)
+    }
+
     pub(super) fn validate(&self) -> Checked {
         within("format_version", self.format_version, 1.0, FORMAT_VERSION.into())?;
         label("id", &self.id)?;
         within("sessions", self.sessions, 1.0, 10.0)?;
         within("practice_trials", self.practice_trials, 0.0, 100.0)?;
+        within("side_view_practice", self.side_view_practice, 0.0, 100.0)?;
         within("hours_between_sessions", self.hours_between_sessions, 0.0, 8760.0)?;
         self.validate_columns()?;
         self.keys.validate()?;

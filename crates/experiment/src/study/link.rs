@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use maud::{Markup, PreEscaped, html};
 
+use super::text::Replacements;
 use super::{Direction, Layout, MAX_BYTES, Route, Study, StudyError};
 
 /// The link parameter that carries a whole study: `index.html#design=…`.
@@ -55,17 +56,18 @@ pub fn embed(page: &str, study: &Study) -> String {
         script type="application/json" id=(EMBEDDED_ID) { (PreEscaped(json)) }
         @if study.route() == Route::Jatos { script defer src="jatos.js" {} }
     };
-    let page = PAGE_TEXTS.iter().fold(page.into(), |page, key| reworded(page, key, study));
+    let text = study.wording();
+    let page = PAGE_TEXTS.iter().fold(page.into(), |page, key| reworded(page, key, &text));
     page.replacen("</main>", &(inside.into_string() + "</main>"), 1)
 }
 
-fn reworded(mut page: String, key: &str, study: &Study) -> String {
+fn reworded(mut page: String, key: &str, text: &Replacements) -> String {
     // A release's page is minified: its attributes lose their quotes, and may change places.
     let marks = [format!("data-text={key}"), format!("data-text=\"{key}")];
     let tag = marks.iter().find_map(|mark| page.find(mark));
     if let Some(start) = tag.and_then(|at| Some(at + page[at..].find('>')? + 1)) {
         let end = page[start..].find('<').map_or(start, |length| start + length);
-        page.replace_range(start..end, &html! { (study.text.get(key)) }.into_string());
+        page.replace_range(start..end, &html! { (text.get(key)) }.into_string());
     }
     page
 }
@@ -73,7 +75,7 @@ fn reworded(mut page: String, key: &str, study: &Study) -> String {
 /// The words of a newcomer's first screen. It has no controls: whether this is a newcomer is not
 /// known until storage has been read.
 fn opening(study: &Study) -> Markup {
-    let text = &study.text;
+    let text = study.wording();
     let (title, body) = if study.in_person {
         ("desk.title", text.get("desk.body"))
     } else if study.asks_consent() {

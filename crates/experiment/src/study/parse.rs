@@ -3,45 +3,38 @@
 use std::fmt;
 
 use serde::Deserializer;
-use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::error::StudyError;
-
-type Object = serde_json::Map<String, Value>;
+use crate::json::{self, Setting};
 
 /// The object in `text`. Of a key that is given twice, it has the last value.
-pub(super) fn object(text: &str) -> Result<Object, StudyError> {
-    let mut file = serde_json::from_str(without_mark(text)).map_err(syntax)?;
+pub(super) fn object(text: &str) -> Result<Value, StudyError> {
+    let mut file = json::parse(without_mark(text)).map_err(syntax)?;
     make_whole(&mut file);
-    match file {
-        Value::Object(keys) => Ok(keys),
-        _ => Err(StudyError::NotAnObject),
-    }
+    if file.is_object() { Ok(file) } else { Err(StudyError::NotAnObject) }
 }
 
 /// Refuses `text` if one of its objects has a key twice.
 pub(super) fn refuse_repeated_keys(text: &str) -> Result<(), StudyError> {
     let mut reader = serde_json::Deserializer::from_str(without_mark(text));
-    UniqueKeys.deserialize(&mut reader).map_err(syntax)
+    let repeated = RepeatedKey.deserialize(&mut reader).map_err(syntax)?;
+    repeated
+        .map_or(Ok(()), |key| Err(StudyError::Syntax(["duplicate field `", &key, "`"].concat())))
 }
 
 /// `value` as a `T`.
 pub(super) fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, StudyError> {
-    T::deserialize(value).map_err(syntax)
+    json::from_value(value).map_err(syntax)
 }
 
-/// `keys` as a `T`, all of whose keys are optional. An error names the key that fails by itself.
-pub(super) fn settings<T: DeserializeOwned>(keys: &Object) -> Result<T, StudyError> {
-    T::deserialize(keys).map_err(|error| {
-        let fails = |(key, value): &(&String, &Value)| {
-            T::deserialize(&Object::from_iter([((*key).clone(), (*value).clone())])).is_err()
-        };
-        syntax(error).under(keys.iter().find(fails).map_or("", |(key, _)| key))
-    })
+/// Lays `value` over `setting`.
+pub(super) fn set(setting: &mut dyn Setting, value: &Value) -> Result<(), StudyError> {
+    setting.set(value).map_err(syntax)
 }
 
-fn syntax(error: impl fmt::Display) -> StudyError {
+pub(super) fn syntax(error: impl fmt::Display) -> StudyError {
     StudyError::Syntax(error.to_string())
 }
 
@@ -62,26 +55,27 @@ fn make_whole(value: &mut Value) {
     }
 }
 
-struct UniqueKeys;
+/// Looks through JSON for the first key that one of its objects has twice.
+struct RepeatedKey;
 
-impl<'de> DeserializeSeed<'de> for UniqueKeys {
-    type Value = ();
+impl<'de> DeserializeSeed<'de> for RepeatedKey {
+    type Value = Option<String>;
 
-    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<Self::Value, D::Error> {
         reader.deserialize_any(self)
     }
 }
 
 macro_rules! pass {
     ($($method:ident($($value:ty)?))*) => {$(
-        fn $method<E>(self $(, _: $value)?) -> Result<(), E> {
-            Ok(())
+        fn $method<E>(self $(, _: $value)?) -> Result<Self::Value, E> {
+            Ok(None)
         }
     )*};
 }
 
-impl<'de> Visitor<'de> for UniqueKeys {
-    type Value = ();
+impl<'de> Visitor<'de> for RepeatedKey {
+    type Value = Option<String>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("JSON")
@@ -89,20 +83,21 @@ impl<'de> Visitor<'de> for UniqueKeys {
 
     pass!(visit_unit() visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_f64(f64) visit_str(&str));
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while items.next_element_seed(Self)?.is_some() {}
-        Ok(())
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        let mut first = None;
+        while let Some(within) = items.next_element_seed(Self)? {
+            first = first.or(within);
+        }
+        Ok(first)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut keys: A) -> Result<(), A::Error> {
-        let mut seen = Object::new();
-        while let Some((key, ())) =
-            keys.next_entry_seed(std::marker::PhantomData::<String>, Self)?
-        {
-            if seen.insert(key.clone(), Value::Null).is_some() {
-                return Err(de::Error::custom(format_args!("duplicate field `{key}`")));
-            }
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Self::Value, A::Error> {
+        let (mut first, mut seen) = (None, serde_json::Map::new());
+        while let Some(key) = members.next_key::<String>()? {
+            let within = members.next_value_seed(Self)?;
+            let here = seen.insert(key.clone(), Value::Null).map(|_| key);
+            first = first.or(within).or(here);
         }
-        Ok(())
+        Ok(first)
     }
 }

@@ -7,7 +7,8 @@ use super::angles::Angles;
 use super::error::{Checked, StudyError, column_name, label, require, within};
 use super::feedback::Feedback;
 use super::parse;
-use super::stimulus::{Figure, Layout, Stimulus};
+use super::stimulus::{Layout, Stimulus};
+use crate::json::Setting;
 
 /// The most trials in one session.
 pub(super) const MAX_TRIALS: u32 = 7200;
@@ -111,26 +112,26 @@ impl Part {
     }
 
     fn set(&mut self, key: &str, value: &Value) -> Checked {
-        match key {
-            "name" => self.name = parse::typed(value)?,
-            "factors" => self.factors = levels(parse::typed(value)?)?,
-            "instructions" => self.instructions = parse::typed(value)?,
-            "sessions" => self.sessions = parse::typed(value)?,
-            "conditions" => self.conditions = parse::typed(value)?,
-            "blocks" => self.blocks = parse::typed(value)?,
-            "angles" => self.angles = parse::typed(value)?,
-            "adaptive" => self.adaptive = parse::typed(value)?,
-            "pause_ms" => self.pause_ms = parse::typed(value)?,
-            "fixation_ms" => self.fixation_ms = parse::typed(value)?,
-            "cue_ms" => self.cue_ms = parse::typed(value)?,
-            "viewing_ms" => self.viewing_ms = parse::typed(value)?,
-            "mask_ms" => self.mask_ms = parse::typed(value)?,
-            "catch_trials" => self.catch_trials = parse::typed(value)?,
-            "feedback" => self.feedback = parse::typed(value)?,
-            "stimulus" => self.stimulus = changed(&self.stimulus, parse::typed(value)?)?,
+        let setting: &mut dyn Setting = match key {
+            "factors" => return levels(parse::typed(value)?).map(|levels| self.factors = levels),
+            "name" => &mut self.name,
+            "instructions" => &mut self.instructions,
+            "sessions" => &mut self.sessions,
+            "conditions" => &mut self.conditions,
+            "blocks" => &mut self.blocks,
+            "angles" => &mut self.angles,
+            "adaptive" => &mut self.adaptive,
+            "pause_ms" => &mut self.pause_ms,
+            "fixation_ms" => &mut self.fixation_ms,
+            "cue_ms" => &mut self.cue_ms,
+            "viewing_ms" => &mut self.viewing_ms,
+            "mask_ms" => &mut self.mask_ms,
+            "catch_trials" => &mut self.catch_trials,
+            "feedback" => &mut self.feedback,
+            "stimulus" => &mut self.stimulus,
             _ => return Err(StudyError::Syntax("a part has no such key".into())),
-        }
-        Ok(())
+        };
+        parse::set(setting, value)
     }
 
     /// Checks what this part says of its trials. A time of 0 becomes no time at all.
@@ -168,24 +169,11 @@ impl Part {
     }
 }
 
-/// `stimulus` with some keys changed. The pictures that stay are shared, and so decoded only once.
-fn changed(stimulus: &Stimulus, changes: PartFile) -> Result<Stimulus, StudyError> {
-    let [new_figure, new_backdrop] = ["figure", "backdrop"].map(|key| changes.contains_key(key));
-    let plain = Stimulus { figure: Figure::Cap, backdrop: None, ..stimulus.clone() };
-    let mut keys: PartFile = parse::typed(&serde_json::json!(plain))?;
-    keys.extend(changes);
-    let merged: Stimulus = parse::settings(&keys)?;
-    Ok(Stimulus {
-        figure: if new_figure { &merged } else { stimulus }.figure.clone(),
-        backdrop: if new_backdrop { &merged } else { stimulus }.backdrop.clone(),
-        ..merged
-    })
-}
-
 /// A level may be written as a number, but it stays a label.
 fn levels(factors: PartFile) -> Result<Vec<(String, String)>, StudyError> {
     let level = |(name, level): (String, Value)| {
-        let level = if level.is_number() { level.to_string() } else { parse::typed(&level)? };
+        let level =
+            level.as_number().map_or_else(|| parse::typed(&level), |n| Ok(n.to_string()))?;
         column_name("factors", &name)?;
         label("factors", &level)?;
         Ok((name, level))

@@ -6,7 +6,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::error::{Checked, column_name, label, require};
 use super::text::Replacements;
-use crate::json::decimal;
+use crate::json::{self, decimal};
 
 /// The most characters in a typed reply.
 pub const MAX_REPLY_LENGTH: usize = 200;
@@ -184,13 +184,13 @@ impl Question {
 }
 
 impl TryFrom<Value> for Question {
-    type Error = serde_json::Error;
+    type Error = json::Error;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
         if value.is_string() {
-            StandardQuestion::deserialize(&value).map(Self::Standard)
+            json::from_value(&value).map(Self::Standard)
         } else {
-            OwnQuestion::deserialize(&value).map(Self::Own)
+            json::from_value(&value).map(Self::Own)
         }
     }
 }

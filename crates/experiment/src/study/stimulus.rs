@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::error::{Checked, require, within};
 use super::picture::Picture;
 use crate::angle::Angle;
-use crate::json::decimal;
+use crate::json::{decimal, settings};
+use crate::trial::Position;
 
 /// What a trial shows. Sizes are in degrees of visual angle.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Stimulus {
     /// The picture of a bump lit from straight above, which each trial turns.
     pub figure: Figure,
@@ -44,6 +44,25 @@ pub struct Stimulus {
     /// CSS pixels in a degree, on a screen that has not been calibrated.
     pub pixels_per_degree: f64,
 }
+
+settings!(Stimulus {
+    figure,
+    layout,
+    contrast,
+    backdrop,
+    backdrop_deg,
+    gamma,
+    disc_deg,
+    eccentricity_deg,
+    rim_slope_deg,
+    light_elevation_deg,
+    ambient,
+    surround,
+    cross_deg,
+    cross_gap_deg,
+    viewing_distance_cm,
+    pixels_per_degree,
+});
 
 /// The picture of a bump. A study file names it, or holds it as a `data:` address.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -138,6 +157,14 @@ impl Stimulus {
     pub fn extent_deg(&self) -> f64 {
         let backdrop = if self.backdrop.is_some() { self.backdrop_deg } else { 0.0 };
         self.figures_deg().max(backdrop)
+    }
+
+    /// The centre of the figure at `position`, in degrees to the right of and above the middle.
+    pub fn centre_deg(&self, position: Position) -> (f64, f64) {
+        let (x, y) = position.quadrant();
+        let offset =
+            if self.layout == Layout::Four { self.eccentricity_deg * FRAC_1_SQRT_2 } else { 0.0 };
+        (x * offset, y * offset)
     }
 
     /// The width of the square that holds the figures and the cross.

@@ -5,10 +5,30 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::error::{Checked, require};
 
+/// The English, as lines of `key = text`. A translation is a file of the same form.
+pub const ENGLISH: &str = include_str!("../../../../www/text.txt");
+/// What starts the key of a text that takes another's place in a study for children.
+const CHILD: &str = "child.";
+
 /// Every key with its English, in the order that a participant meets them.
 pub fn english() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let lines = include_str!("../../../../www/text.txt").lines();
-    lines.filter_map(|line| line.split_once('=')).map(|(k, v)| (k.trim_ascii(), v.trim_ascii()))
+    lines(ENGLISH).filter(|(key, _)| !key.starts_with(CHILD))
+}
+
+/// Each key of `file`, which is of the form of [`ENGLISH`], with its text. A key may come twice,
+/// and then the later text holds.
+pub fn entries(file: &str, children: bool) -> impl Iterator<Item = (&str, &str)> {
+    let usual = lines(file).filter(|(key, _)| !key.starts_with(CHILD));
+    usual.chain(for_children(file).filter(move |_| children))
+}
+
+pub(super) fn for_children(file: &str) -> impl Iterator<Item = (&str, &str)> {
+    lines(file).filter_map(|(key, text)| Some((key.strip_prefix(CHILD)?, text)))
+}
+
+fn lines(file: &str) -> impl Iterator<Item = (&str, &str)> {
+    let pairs = file.lines().filter_map(|line| line.split_once('='));
+    pairs.map(|(key, text)| (key.trim_ascii(), text.trim_ascii()))
 }
 
 /// A study's own wording, as pairs of key and text. In a study file it is an object.

@@ -18,7 +18,7 @@ pub struct Words {
 impl Words {
     /// The words of a study file.
     pub fn of(json: &str) -> Result<Self, StudyError> {
-        let file = serde_json::Value::Object(parse::object(json)?);
+        let file = parse::object(json)?;
         let text = file["text"].as_object().into_iter().flatten();
         let text = text.filter_map(|(key, own)| Some((key.clone(), own.as_str()?.into())));
         Ok(Self {

@@ -2,7 +2,7 @@
 
 use super::error::LinkError;
 use super::invitation::Invitation;
-use crate::log::{Event, Header, LOG_VERSION, SessionLink, random_name};
+use crate::log::{Event, Header, LOG_VERSION, SessionLink, random_name, study_key};
 use crate::run::Run;
 use crate::study::{Order, Study};
 
@@ -11,7 +11,7 @@ impl Invitation {
     pub fn new_run(&self, participant: &str, random: [u8; 52]) -> Result<Run, LinkError> {
         self.study.check_pictures()?;
         // A run that has begun may have a study that only an earlier release let in.
-        let study = Study::from_json(&self.source)?;
+        self.study.admit_new_run(&self.source)?;
         let [a, b, c, d, names @ ..] = random;
         let header = Header {
             version: LOG_VERSION,
@@ -20,10 +20,10 @@ impl Invitation {
             participant: participant.into(),
             seed: u32::from_le_bytes([a, b, c, d]),
             simulated: self.simulated,
-            study: self.source.clone(),
+            study_key: study_key(&self.source),
             ..Header::default()
         };
-        Ok(Run::new(header, study))
+        Ok(Run::new(header, self.study.clone()))
     }
 
     /// What to log when a page has loaded `run` by this link, unless the two contradict each other.
@@ -31,7 +31,8 @@ impl Invitation {
         self.check(run, self.session_in(run))?;
         let longer = self.study.sessions > run.sessions();
         let extended = longer.then(|| Event::Extended(self.source.clone()));
-        Ok([Event::Opened].into_iter().chain(extended).collect())
+        let upgraded = (run.version() < LOG_VERSION).then_some(Event::Upgraded(LOG_VERSION));
+        Ok([upgraded, Some(Event::Opened), extended].into_iter().flatten().collect())
     }
 
     /// What takes `run` to this link's session, unless it is there or the session is not open yet.
@@ -49,7 +50,8 @@ impl Invitation {
     pub fn session_in(&self, run: &Run) -> u32 {
         let mut sessions = [run.session()].into_iter().chain(1..=run.sessions());
         let half_done = || sessions.find(|&session| is_half_done(run, session));
-        self.session.or_else(half_done).unwrap_or(run.session().max(1))
+        let first = self.first_session.filter(|_| run.answers().is_empty());
+        self.session.or(first).or_else(half_done).unwrap_or(run.session().max(1))
     }
 
     /// Whether what is left of `session` can be done in this link's condition and order.
@@ -87,9 +89,7 @@ impl Invitation {
             (SessionLink::ORDER, self.order(), &order),
         ];
         let other = pairs.into_iter().find(|(_, named, had)| named.is_some_and(|n| n != *had));
-        other.map_or(Ok(()), |(name, _, had)| {
-            Err(LinkError::Contradiction(session, name, had.clone()))
-        })
+        other.map_or(Ok(()), |(name, ..)| Err(LinkError::Contradiction(session, name)))
     }
 
     /// Where the link is silent, a person stays in the condition and the order that they have had.
@@ -106,7 +106,8 @@ impl Invitation {
         }
     }
 
-    fn order(&self) -> Option<&str> {
+    /// The order that the link names, from 1.
+    pub fn order(&self) -> Option<&str> {
         let order = self.recorded.iter().find(|(name, _)| name == SessionLink::ORDER);
         order
             .map(|(_, value)| value.as_str())

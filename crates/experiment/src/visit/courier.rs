@@ -1,8 +1,9 @@
 //! What to send of a run, what a reply proves, and when to try again.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::invitation::Invitation;
+use super::summary::Summary;
 use crate::json;
 use crate::log::Event;
 use crate::outbox::Parcel;
@@ -93,11 +94,6 @@ struct ForDataPipe<'a> {
     data: &'a str,
 }
 
-#[derive(Deserialize)]
-struct DataPipeError {
-    error: String,
-}
-
 impl Courier {
     /// Where DataPipe is, which participants are told before they consent.
     pub const DATAPIPE_HOST: &str = "pipe.jspsych.org";
@@ -106,15 +102,8 @@ impl Courier {
 
     /// The courier of `run`, opened by `invitation`.
     pub fn new(invitation: &Invitation, run: &Run) -> Self {
-        // An edit may correct where on a route data go, but consent was given to that route alone.
-        let (today, first) = (&invitation.study, run.study_of(1));
-        let agreed = if today.route() == first.route() { today } else { first };
-        let route = agreed.route();
-        let destination = match route {
-            Route::Server => invitation.collection.clone(),
-            Route::DataPipe => agreed.delivery.as_ref().and_then(|to| to.experiment_id.clone()),
-            Route::Download | Route::Jatos => None,
-        };
+        let route = run.study_of(1).route();
+        let destination = invitation.destination_by(route).map(String::from);
         let (under_way, delivered, waiting_since_ms) = Default::default();
         Self {
             route,
@@ -132,32 +121,14 @@ impl Courier {
         readdress(run, self.destination.clone())
     }
 
-    /// Whether a page that somebody else opened has anything to send for `run`. JATOS would file
-    /// it as that other person's.
-    pub fn can_forward(&self, run: &Run) -> bool {
-        self.route != Route::Jatos && self.owes(run)
-    }
-
-    /// Whether a parcel is due, or will be once `run` has been [readdressed](Self::readdress).
-    fn owes(&self, run: &Run) -> bool {
-        let outbox = run.outbox();
-        let moved = !run.answers().is_empty() && self.readdress(run).is_some();
-        outbox.due(self.route).is_some() || moved && !outbox.is_withdrawn()
-    }
-
     /// How delivery stands.
     pub fn status(&self, run: &Run, now_ms: f64) -> Status {
-        let outbox = run.outbox();
-        let whole = (1..=run.sessions()).all(|n| outbox.delivered_in(n) == run.answers_in(n).len());
         let overdue =
             self.waiting_since_ms.is_some_and(|since| now_ms - since >= Self::PATIENCE_MS);
-        match self.route {
-            _ if outbox.is_withdrawn() => Status::Withdrawn,
-            Route::Download => Status::ByHand,
-            _ if self.rehearsal => Status::Arrived,
-            _ if whole && !self.owes(run) => Status::Arrived,
-            _ if overdue || self.failures >= FAILURES => Status::Down,
-            _ => Status::Sending,
+        match status_at(self.destination.as_deref(), &Summary::of(run)) {
+            Status::Sending if self.rehearsal => Status::Arrived,
+            Status::Sending if overdue || self.failures >= FAILURES => Status::Down,
+            status => status,
         }
     }
 
@@ -196,6 +167,8 @@ impl Courier {
     fn meaning(&self, run: &Run, number: u32, reply: Reply) -> Option<Event> {
         let arrived = Event::Delivered(number);
         match (self.route, reply.status) {
+            // Only our server names its database. A proxy or a portal may give any status.
+            (Route::Server, _) if reply.collection.is_none() => None,
             // The server may have been restarted on another database since the last receipt.
             (Route::Server, 204) => readdress(run, reply.collection).or(Some(arrived)),
             (Route::Server, 410) => Some(Event::Withdrawn),
@@ -203,8 +176,8 @@ impl Courier {
             (Route::DataPipe, 202) => Some(Event::Queued(number)),
             // The name holds the run and the trials, so that file is this one, sent before.
             (Route::DataPipe, 400) => {
-                let DataPipeError { error } = json::from_str(&reply.text).ok()?;
-                error.ends_with("FILE_EXISTS").then_some(arrived)
+                let refusal = json::parse(&reply.text).ok()?;
+                refusal["error"].as_str()?.ends_with("FILE_EXISTS").then_some(arrived)
             }
             _ => None,
         }
@@ -214,8 +187,10 @@ impl Courier {
         // On JATOS, appending would double a block whose reply was lost, so all of this page
         // load's answers replace what it sent before.
         let before = self.delivered.iter().filter(|_| self.route == Route::Jatos);
-        let rows =
-            before.chain([parcel]).flat_map(|p| &run.answers_in(p.session)[p.answers.clone()]);
+        let mut rows: Vec<_> = (before.chain([parcel]))
+            .flat_map(|sent| &run.answers_in(sent.session)[sent.answers.clone()])
+            .collect();
+        rows.dedup_by_key(|row| (row.session, row.trial));
         let trials = write_rows(run, rows);
         let (header, study) = (run.header(), &run.study_of(parcel.session).id);
         let Parcel { session, finished, .. } = *parcel;
@@ -225,9 +200,11 @@ impl Courier {
                 // A file's name can reach DataPipe's error log, so it holds no identifier.
                 let (first, last) = (parcel.answers.start + 1, parcel.answers.end);
                 let stem = file_stem(&[study, &header.run]);
+                let trials_held = format!("trials-{first}-{last}");
+                let content = if parcel.adds_replies { "replies" } else { &trials_held };
                 let json = json::to_string(&ForDataPipe {
                     experiment_id: run.outbox().destination(),
-                    filename: &format!("{stem}_session-{session}_trials-{first}-{last}.csv"),
+                    filename: &format!("{stem}_session-{session}_{content}.csv"),
                     data: &trials,
                 });
                 let url = ["https://", Self::DATAPIPE_HOST, "/api/data/"].concat();
@@ -250,6 +227,60 @@ impl Courier {
             }
         }
     }
+}
+
+impl Invitation {
+    /// How delivery stands for a run that no courier has in hand.
+    pub fn status_of(&self, run: &Summary) -> Status {
+        status_at(self.destination_by(run.route), run)
+    }
+
+    /// Whether a page that somebody else opened has anything to send for `run`. JATOS would file
+    /// it as that other person's.
+    pub fn can_forward(&self, run: &Summary) -> bool {
+        run.route != Route::Jatos && is_owed(self.destination_by(run.route), run)
+    }
+
+    /// The request that asks our server which of `runs` the researcher has erased, if any could be
+    /// there. A run that has nothing more to send would never learn of it.
+    pub fn ask_about_erasures(&self, runs: &[Summary]) -> Option<Shipment> {
+        let sent = runs.iter().filter(|run| run.route == Route::Server);
+        let names: Vec<&str> = sent.map(|run| run.run.as_str()).collect();
+        let (url, json) = ("api/erased".into(), json::to_string(&names));
+        (!names.is_empty()).then_some(Shipment::Http { method: "POST", url, secret: None, json })
+    }
+
+    /// An edit may correct where on a route data go, but consent was given to that route alone.
+    fn destination_by(&self, route: Route) -> Option<&str> {
+        match route {
+            Route::Server => self.collection.as_deref(),
+            Route::DataPipe => self.study.delivery.as_ref()?.experiment_id.as_deref(),
+            Route::Download | Route::Jatos => None,
+        }
+    }
+}
+
+impl Reply {
+    /// The names of the erased runs in a reply to [`Invitation::ask_about_erasures`].
+    pub fn erased_runs(&self) -> Vec<String> {
+        let is_ours = self.status == 200 && self.collection.is_some();
+        json::from_str(&self.text).ok().filter(|_| is_ours).unwrap_or_default()
+    }
+}
+
+fn status_at(destination: Option<&str>, run: &Summary) -> Status {
+    match run.route {
+        _ if run.is_withdrawn => Status::Withdrawn,
+        Route::Download => Status::ByHand,
+        _ if run.is_delivered && !is_owed(destination, run) => Status::Arrived,
+        _ => Status::Sending,
+    }
+}
+
+/// Whether a parcel is due, or will be once `run` has been [readdressed](Courier::readdress).
+fn is_owed(destination: Option<&str>, run: &Summary) -> bool {
+    let moved = run.has_answers() && destination.is_some_and(|name| name != run.destination);
+    !run.is_withdrawn && (run.has_parcel || moved)
 }
 
 fn readdress(run: &Run, destination: Option<String>) -> Option<Event> {

@@ -27,7 +27,8 @@ pub enum LinkError {
     /// It names a condition or an order that the study gained after this person's run began.
     #[error("this participant began before the study had {0}={1}, and keeps the earlier design")]
     AddedSince(&'static str, String),
-    /// It names another condition or order than the one that its session is half done in.
-    #[error("session {0} began with {1}={2}, and can only go on with that")]
-    Contradiction(u32, &'static str, String),
+    /// It names another condition or order than the one that its session is half done in. The
+    /// participant reads this, so it does not say which.
+    #[error("session {0} began with another {1}, and can only go on with that")]
+    Contradiction(u32, &'static str),
 }

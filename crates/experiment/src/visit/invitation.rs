@@ -57,6 +57,8 @@ pub struct Invitation {
     pub anonymous: Option<String>,
     /// The session that the link names.
     pub session: Option<u32>,
+    /// Where it names none, the session with which someone who began on another device goes on here.
+    pub first_session: Option<u32>,
     /// The condition that the link names.
     pub condition: Option<String>,
     /// The link's parameters that its session records.
@@ -171,6 +173,7 @@ impl Page {
             participant,
             anonymous: anonymous.into_iter().next(),
             session: self.number("session", study.sessions)?,
+            first_session: None,
             condition: self.condition(&study)?,
             recorded: self.recorded(&study)?,
             class: self.parameters.class(),

@@ -1,7 +1,9 @@
+use super::code;
 use crate::log::random_name;
 
-/// The start of every identifier that the page makes up.
-const ANONYMOUS: &str = "anon-";
+/// The start of an identifier that the page makes up for a demo or a class, and up to release 0.2.0
+/// for a study too.
+pub(super) const ANONYMOUS: &str = "anon-";
 pub(super) const ANONYMOUS_LETTERS: usize = 8;
 /// What scripts and manuals leave where a value should be.
 const STAND_INS: [&str; 6] = ["id", "undefined", "null", "none", "nan", "xxxx"];
@@ -62,5 +64,5 @@ pub(super) fn is_anonymous(identifier: &str) -> bool {
 
 /// Whether a run under `identifier` belongs to someone whom no link named.
 pub fn names_nobody(identifier: &str) -> bool {
-    is_anonymous(identifier) || is_unfilled(identifier)
+    code::is_code(identifier) || is_anonymous(identifier) || is_unfilled(identifier)
 }

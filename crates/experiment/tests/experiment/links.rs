@@ -2,7 +2,7 @@
 
 use experiment::{
     Completion, Courier, Entry, Event, Invitation, LinkError, Outlook, Page, Parameters, Reply,
-    Request, Run, Shipment, Status, link,
+    Request, Run, Shipment, Status, Step, Summary, link,
 };
 use serde_json::{Value, json};
 
@@ -32,7 +32,7 @@ pub fn open(query: &str) -> Invitation {
 
 /// Opens `run` by `link`, and gives `trials` more answers at the time `at_ms`.
 pub fn visit(link: &Invitation, mut run: Run, trials: usize, at_ms: f64) -> Run {
-    let consent = link.study.asks_consent().then_some(Event::Continued);
+    let consent = (run.step() == Step::Consent).then_some(Event::Continued);
     for event in link.opening(&run).unwrap().into_iter().chain(consent) {
         run.apply(&Entry(at_ms, event)).unwrap();
     }
@@ -158,7 +158,7 @@ fn a_run_is_refused_a_condition_or_an_order_that_was_added_after_it_began() {
 fn a_hosted_page_opens_with_the_task_that_its_trials_have() {
     let said = |study: Value| {
         let page = link::embed("<main></main>", &follow("", study).unwrap().study);
-        ["four shaded discs", "one shaded figure"].map(|words| page.contains(words))
+        ["four shaded figures", "one shaded figure"].map(|words| page.contains(words))
     };
     let one = json!({"name": "b", "stimulus": {"layout": "one"}});
     assert_eq!(said(json!({})), [true, false]);
@@ -204,9 +204,10 @@ fn a_run_with_receipts_from_another_database_is_unsent_and_is_forwarded() {
         run.apply(&Entry(0.0, courier.settle(&run, Some(reply)).unwrap())).unwrap();
     }
     let seen_from = |database: &str, run: &Run| {
-        let courier =
-            Courier::new(&Invitation { collection: Some(database.into()), ..link.clone() }, run);
-        (courier.status(run, 0.0), courier.can_forward(run))
+        let link = Invitation { collection: Some(database.into()), ..link.clone() };
+        let status = link.status_of(&Summary::of(run));
+        assert_eq!(Courier::new(&link, run).status(run, 0.0), status);
+        (status, link.can_forward(&Summary::of(run)))
     };
     assert_eq!(seen_from("db", &run), (Status::Arrived, false));
     assert_eq!(seen_from("another", &run), (Status::Sending, true));
@@ -217,10 +218,10 @@ fn a_run_with_receipts_from_another_database_is_unsent_and_is_forwarded() {
 #[test]
 fn the_wait_doubles_up_to_half_a_minute() {
     let (_, run, mut courier) = finished(json!({"to": "server"}));
-    let waits = [0; 8].map(|_| {
+    let waits = [200, 204, 410, 201, 202, 302, 404, 503].map(|status| {
         courier.dispatch(&run, 0.0).unwrap();
-        // A static host may answer anything with a page.
-        assert_eq!(courier.settle(&run, Some(Reply { status: 200, ..Reply::default() })), None);
+        // A static host or a proxy may answer with anything, but names no database.
+        assert_eq!(courier.settle(&run, Some(Reply { status, ..Reply::default() })), None);
         courier.wait_ms(0) / 500.0
     });
     assert_eq!(waits, [1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 32.0, 32.0]);
@@ -231,7 +232,8 @@ fn the_wait_doubles_up_to_half_a_minute() {
 fn a_withdrawn_run_sends_and_earns_nothing() {
     let (link, mut run, mut courier) = finished(json!({"to": "server"}));
     courier.dispatch(&run, 0.0).unwrap();
-    let event = courier.settle(&run, Some(Reply { status: 410, ..Reply::default() })).unwrap();
+    let reply = Reply { status: 410, collection: Some("db".into()), ..Reply::default() };
+    let event = courier.settle(&run, Some(reply)).unwrap();
     run.apply(&Entry(0.0, event)).unwrap();
     assert_eq!(courier.dispatch(&run, 0.0), None);
     let ending = link.ending(&run, 0.0).unwrap();

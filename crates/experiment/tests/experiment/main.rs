@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod display;
+mod in_person;
 mod links;
 mod parts;
 mod people;
@@ -14,4 +15,5 @@ mod stimulus;
 mod study;
 #[path = "../../../../tests/support/mod.rs"]
 mod support;
+mod understanding;
 mod world;

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use experiment::{
-    Answer, Entry, Event, Header, KeyCheck, Route, Run, SessionLink, Shape, Step, Study, trial_file,
+    Answer, Entry, Event, Header, KeyCheck, LOG_VERSION, Route, Run, SessionLink, Shape, Step,
+    Study, trial_file,
 };
 use serde_json::{Value, json};
 
@@ -22,7 +23,7 @@ fn link(condition: &str, parameters: &[(&str, &str)]) -> SessionLink {
 
 /// Plays every session by `link`. `react` sees each step first, and may answer it.
 fn play(study: Study, link: SessionLink, mut react: impl FnMut(&Run) -> Option<Event>) -> Run {
-    let mut run = Run::new(Header { seed: 3, ..Header::default() }, study);
+    let mut run = Run::new(Header { version: LOG_VERSION, seed: 3, ..Header::default() }, study);
     loop {
         let usual = match run.step() {
             Step::Finished => return run,
@@ -136,19 +137,23 @@ fn replies_after_the_trials_go_on_the_last_row_only() {
 }
 
 #[test]
-fn a_part_that_converges_at_a_break_still_sends_the_closing_replies() {
+fn every_trial_is_sent_before_the_closing_questions_and_the_last_again_with_the_replies() {
     let file = json!({"sessions": 1, "adaptive": {"trials": 200, "target_deg": 9},
         "questions": [{"name": "q", "text": "?", "type": "text", "when": "after"}]});
-    let mut last_parcel = 0..0;
-    let run = play(study(file), link("", &[]), |run| {
-        if let Some(parcel) = run.outbox().due(Route::Server) {
-            last_parcel = parcel.answers;
-            return Some(Event::Delivered(parcel.number));
-        }
-        (run.step() == Step::Plan && run.answers().len() >= 72).then_some(Event::Converged)
-    });
-    assert_eq!((last_parcel, run.outbox().due(Route::Server).unwrap().answers), (0..72, 72..80));
-    assert_eq!(rows(&run)[79]["q"], "-2");
+    for trials in [72, 80] {
+        let mut sent = Vec::new();
+        let run = play(study(file.clone()), link("", &[]), |run| {
+            if let Some(parcel) = run.outbox().due(Route::DataPipe) {
+                sent.push((run.step(), parcel.answers, parcel.finished));
+                return Some(Event::Delivered(parcel.number));
+            }
+            (run.step() == Step::Plan && run.answers().len() == trials).then_some(Event::Converged)
+        });
+        assert_eq!(sent, [(Step::Questions, 0..trials, false)]);
+        let last = run.outbox().due(Route::DataPipe).unwrap();
+        assert_eq!((last.answers, last.finished), (trials - 1..trials, true));
+        assert_eq!(rows(&run)[trials - 1]["q"], "-2");
+    }
 }
 
 #[test]

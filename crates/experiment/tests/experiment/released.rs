@@ -1,10 +1,10 @@
 //! Runs as the page of release 0.2.0 left them in IndexedDB, in a study with parts that sends to
 //! DataPipe. A script gave the answers.
 
-use experiment::{Entry, Route, Run, Step, trial_file};
+use experiment::{Entry, Event, LOG_VERSION, Route, Run, Step, trial_file};
 use serde_json::Value;
 
-use crate::run::react;
+use crate::run::{from_header, react};
 use crate::sessions::column;
 
 const STORES: &str = include_str!("../../../../tests/fixtures/released-0.2/browser-runs.json");
@@ -17,7 +17,7 @@ fn stored(name: &str) -> Run {
     let records = |store: &str| stores[store].as_array().unwrap().iter();
     let is_theirs = |record: &&Value| record[0][1].as_str().unwrap().starts_with(name);
     let header = records("runs").find(is_theirs).unwrap()[1].as_str().unwrap();
-    let mut run = Run::from_stored_header(header).unwrap();
+    let mut run = from_header(header);
     let own = records("entries").filter(|record| record[0][0] == run.header().run);
     let entries: Vec<String> = own.map(|record| record[1].as_str().unwrap().into()).collect();
     run.replay(&entries).unwrap();
@@ -34,6 +34,7 @@ fn a_half_finished_run_with_parts_resumes_and_finishes_whole() {
     }
     assert_eq!((run.answers().len(), run.step()), (10, Step::Paused));
 
+    run.apply(&Entry(0.0, Event::Upgraded(LOG_VERSION))).unwrap();
     while let Some(event) = react(run.step(), 9) {
         run.apply(&Entry(0.0, event)).unwrap();
     }
@@ -44,4 +45,20 @@ fn a_half_finished_run_with_parts_resumes_and_finishes_whole() {
     cells.sort();
     assert_eq!(cells.chunk_by(|a, b| a == b).map(<[_]>::len).collect::<Vec<_>>(), [2; 8]);
     assert_eq!(run.outbox().due(Route::DataPipe).unwrap().answers, 4..16);
+}
+
+#[test]
+fn a_run_that_was_left_at_the_closing_questions_sends_its_trials_when_it_is_opened() {
+    let mut run = stored("asked");
+    assert_eq!((run.step(), run.outbox().due(Route::DataPipe)), (Step::Questions, None));
+    run.apply(&Entry(0.0, Event::Upgraded(LOG_VERSION))).unwrap();
+    assert_eq!(run.outbox().due(Route::DataPipe).unwrap().answers, 0..16);
+}
+
+#[test]
+fn a_run_that_was_delivered_with_its_replies_sends_nothing_again() {
+    let mut run = stored("done");
+    run.apply(&Entry(0.0, Event::Upgraded(LOG_VERSION))).unwrap();
+    assert_eq!((run.step(), run.outbox().due(Route::DataPipe)), (Step::Finished, None));
+    assert_eq!(column(&trial_file::write(&run), "effort")[15], "3");
 }

@@ -56,14 +56,26 @@ pub fn react(step: Step, whim: u8) -> Option<Event> {
     })
 }
 
+/// A run of `study` in which nothing has happened.
+pub fn new_run(study: &str) -> Run {
+    let header = Header { version: LOG_VERSION, seed: 7, study: study.into(), ..Header::default() };
+    Run::new(header, Study::from_json(study).unwrap())
+}
+
+/// The run with this stored header, which holds its study as those of earlier releases do.
+pub fn from_header(header: &str) -> Run {
+    let header = Header::from_stored(header).unwrap();
+    let study = Study::from_stored(&header.study).unwrap();
+    Run::new(header, study)
+}
+
 /// A finished run and its stored entries. `after_each` may add an event of its own.
 fn conduct(
     study: &str,
     whims: &[u8],
     mut after_each: impl FnMut(&Run) -> Option<Event>,
 ) -> (Run, Vec<String>) {
-    let header = Header { version: LOG_VERSION, seed: 7, study: study.into(), ..Header::default() };
-    let mut run = Run::new(header, Study::from_json(study).unwrap());
+    let mut run = new_run(study);
     let (mut log, mut whims) = (Vec::new(), whims.iter().copied());
     while let Some(event) =
         after_each(&run).or_else(|| react(run.step(), whims.next().unwrap_or(9)))
@@ -131,7 +143,7 @@ proptest! {
         prop_assert_eq!(trials(&run), trials(&conduct(study, &[], |_| None).0));
         prop_assert_eq!(run.answers().len() as u32, 2 * run.study().session_length());
 
-        let mut resumed = Run::from_stored_header(&json::to_string(run.header())).unwrap();
+        let mut resumed = from_header(&json::to_string(run.header()));
         resumed.replay(&log).unwrap();
         prop_assert_eq!(trial_file::write(&resumed), trial_file::write(&run));
     }
@@ -231,7 +243,7 @@ fn an_event_out_of_turn_changes_nothing() {
 fn a_version_1_log_resumes() {
     let log = include_str!("../../../../tests/fixtures/run-log-v1.jsonl");
     let (header, entries) = log.split_once('\n').unwrap();
-    let mut run = Run::from_stored_header(header).unwrap();
+    let mut run = from_header(header);
     for entry in entries.lines() {
         if let Entry(_, Event::Answered(answer)) = json::from_str(entry).unwrap() {
             let Step::Trial(Presentation { trial, blank_ms, .. }) = run.step() else {
@@ -245,5 +257,5 @@ fn a_version_1_log_resumes() {
     assert!(matches!(run.step(), Step::Begin { session: 2, .. }));
 
     let newer = header.replace(r#""version":1"#, &format!(r#""version":{}"#, LOG_VERSION + 1));
-    assert!(matches!(Run::from_stored_header(&newer), Err(ReplayError::Newer)));
+    assert!(matches!(Header::from_stored(&newer), Err(ReplayError::Newer)));
 }

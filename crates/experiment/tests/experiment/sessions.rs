@@ -3,7 +3,7 @@
 use experiment::{Entry, Event, Header, Route, Run, SessionLink, Step, Study, trial_file};
 use serde_json::{Value, json};
 
-use crate::run::react;
+use crate::run::{from_header, react};
 
 const STUDY: &str = r#"{"blocks": 2, "angles": 4, "practice_trials": 0, "consent": "x",
     "conditions": ["upright", "tilted"], "hours_between_sessions": 1}"#;
@@ -161,7 +161,7 @@ fn a_run_from_the_released_page_opens_whole_and_finishes() {
     let records = |store: &str| -> Vec<String> {
         stores[store].as_array().unwrap().iter().map(|r| r[1].as_str().unwrap().into()).collect()
     };
-    let mut run = Run::from_stored_header(&records("runs")[0]).unwrap();
+    let mut run = from_header(&records("runs")[0]);
     run.replay(&records("entries")).unwrap();
     let file = trial_file::write(&run);
     for name in saved.lines().next().unwrap().split(',').skip(1) {

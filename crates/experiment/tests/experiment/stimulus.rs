@@ -192,6 +192,17 @@ fn the_backdrop_stays_upright_behind_the_figure() {
 }
 
 #[test]
+fn on_a_dark_backdrop_the_cross_lies_on_a_patch_of_the_surround() {
+    let drawn = |grey: u8| {
+        let backdrop = Picture::from_file(&rgba([20, 20], |_, _| [grey, grey, grey, 255]));
+        let image = renderer(json!({"backdrop": backdrop}), 40.0).trial(&BUMP);
+        // The cross, between its arms, and where another figure's cross would be.
+        [(-238.0, 238.0), (-238.0, 248.0), (238.0, 248.0)].map(|(x, y)| at(&image, x, y)[0])
+    };
+    assert_eq!([drawn(0), drawn(90), drawn(160)], [[0, 137, 0], [0, 137, 90], [0, 160, 160]]);
+}
+
+#[test]
 fn outlines_show_the_shape_whatever_the_light_and_contrast() {
     let renderer = renderer(json!({"contrast": 0.1}), 40.0);
     // Above and below the slab's top, in the top left place.

@@ -110,7 +110,25 @@ fn an_unknown_key_is_an_error_at_every_depth() {
 fn a_count_may_be_written_as_a_decimal() {
     let written = Study::from_json(r#"{"blocks": 2.0, "pause_ms": [-0, 1e3]}"#).unwrap();
     assert_eq!(written, study(json!({"blocks": 2, "pause_ms": [0, 1000]})));
-    assert!(refusal(r#"{"adaptive": {"trials": 20.5}}"#).contains("`adaptive`: invalid type"));
+    assert!(
+        refusal(r#"{"adaptive": {"trials": 20.5}}"#)
+            .contains("`adaptive.trials`: invalid type: 20.5")
+    );
+}
+
+#[test]
+fn a_value_of_the_wrong_kind_is_named_by_its_keys() {
+    for (file, message) in [
+        (r#"{"blocks": "2"}"#, "`blocks`: invalid type: \"2\", expected a whole number"),
+        (r#"{"blocks": -1}"#, "`blocks`: invalid type: -1, expected a whole number"),
+        (r#"{"stimulus": {"contrast": null}}"#, "`stimulus.contrast`: invalid type: null"),
+        (r#"{"pause_ms": [1, 2, 3]}"#, "`pause_ms`: expected a list of 2"),
+        (r#"{"order": "random"}"#, "`order`: unknown variant `random`, expected one of `fixed`"),
+        (r#"{"delivery": {}}"#, "`delivery`: missing field `to`"),
+    ] {
+        assert!(refusal(file).contains(message), "{}", refusal(file));
+    }
+    assert_eq!(study(json!({"keys": ["KeyA", "KeyL"]})).keys_of(""), ["KeyA", "KeyL"]);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use experiment::{
-    Assignment, Courier, Entry, Event, Identity, Invitation, Page, Parameters, Reply, Request, Run,
-    Shipment, Status, Step, json, names_nobody, trial_file,
+    Assignment, Claim, Courier, Entry, Event, Header, Identity, Invitation, Page, Parameters,
+    Reply, Request, Run, Shipment, Status, Step, Study, Summary, json, study_key, trial_file,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -41,6 +41,8 @@ enum Network {
     Fine,
     Down,
     LosesReply,
+    /// Something on the way answers with this status, and passes nothing on.
+    Proxy(u16),
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +51,8 @@ enum Action {
     Reload,
     GoOn(u8),
     Stop,
+    /// The person deletes their run.
+    Delete,
     Send(Network),
     NewDestination,
     AddSession,
@@ -57,7 +61,8 @@ enum Action {
 fn action() -> impl Strategy<Value = Action> {
     let conditions = prop::option::weighted(0.6, select(&CONDITIONS[..]));
     let link = (0..2_u8, select(&NAMINGS[..]), prop::option::of(1..=3_u32), conditions);
-    let networks = &[Network::Fine, Network::Fine, Network::Down, Network::LosesReply][..];
+    use Network::{Down, Fine, LosesReply, Proxy};
+    let networks = &[Fine, Fine, Fine, Fine, Down, LosesReply, Proxy(204), Proxy(410)][..];
     prop_oneof![
         6 => link.prop_map(|(person, naming, session, condition)| {
             Action::Open(Link { person, naming, session, condition })
@@ -65,6 +70,7 @@ fn action() -> impl Strategy<Value = Action> {
         2 => Just(Action::Reload),
         8 => (1..14_u8).prop_map(Action::GoOn),
         1 => Just(Action::Stop),
+        1 => Just(Action::Delete),
         12 => select(networks).prop_map(Action::Send),
         1 => Just(Action::NewDestination),
         1 => Just(Action::AddSession),
@@ -91,8 +97,14 @@ struct World {
     page_loads: u8,
     /// The browser's stored header and entries, by identifier.
     storage: BTreeMap<String, (String, Vec<String>)>,
-    /// Who really began each of those runs.
+    /// Its study files, by their keys.
+    studies: BTreeMap<String, Study>,
+    /// Who really began each run.
     owners: BTreeMap<String, u8>,
+    /// The personal code that each person has written down.
+    codes: BTreeMap<u8, String>,
+    /// The answers that their givers have deleted.
+    deleted: BTreeSet<usize>,
     tab: Option<Tab>,
     /// The link behind each answer. An answer's `rt_ms` is its place here.
     answers: Vec<Link>,
@@ -133,34 +145,45 @@ impl World {
 
     fn stored(&self, participant: &str) -> Option<Run> {
         let (header, entries) = self.storage.get(participant)?;
-        let mut run = Run::from_stored_header(header).unwrap();
+        let header = Header::from_stored(header).unwrap();
+        let study = self.studies[&header.study_key].clone();
+        let mut run = Run::new(header, study);
         run.replay(entries).unwrap();
         Some(run)
     }
 
-    /// Does what the page does. The person says truly whether a run on offer is theirs.
+    /// Who the page takes `person` for. They type their code if they have one, and would open any
+    /// run that was offered.
+    fn identify(&self, invitation: &Invitation, person: u8) -> Assignment {
+        let runs = self.storage.keys().filter_map(|id| self.stored(id));
+        let runs: Vec<_> = runs.map(|run| Summary::of(&run)).collect();
+        let code = self.codes.get(&person).filter(|_| invitation.takes_codes());
+        match (invitation.identify(&runs, self.now()), code) {
+            (Identity::Known(run), _) => Assignment::to(&run.participant),
+            (Identity::Ask(offered), _) if !offered.is_empty() => panic!("{offered:?} is offered"),
+            (Identity::Ask(_), Some(code)) => match invitation.claim(&code.to_lowercase(), &runs) {
+                Claim::Granted(assignment) => assignment,
+                Claim::NeedsSession(assignment) => Assignment { session: Some(2), ..assignment },
+                refusal => panic!("{code}: {refusal:?}"),
+            },
+            _ => invitation.newcomer(self.random()),
+        }
+    }
+
+    /// Does what the page does.
     fn load(&mut self, link: Link, remembered: Option<Assignment>) -> Option<()> {
         self.tab = None;
         self.page_loads += 1;
         let invitation = self.invitation(&link)?;
-        let runs: Vec<_> = self.storage.keys().filter_map(|id| self.stored(id)).collect();
-        let known = invitation.named().or(remembered).map(|assignment| assignment.participant);
-        let participant = known.unwrap_or_else(|| match invitation.identify(&runs) {
-            Identity::Known(run) => {
-                assert_eq!(run.header().participant, format!("P{}", link.person));
-                run.header().participant.clone()
-            }
-            Identity::Perhaps(run) if self.owners[&run.header().participant] == link.person => {
-                assert!(names_nobody(&run.header().participant));
-                assert!((1..=invitation.study.sessions).any(|n| !run.has_completed(n)));
-                run.header().participant.clone()
-            }
-            _ => invitation.newcomer(self.random()).participant,
-        });
+        self.studies.insert(study_key(&invitation.source), invitation.study.clone());
+        let known = invitation.named().or(remembered);
+        let assignment = known.unwrap_or_else(|| self.identify(&invitation, link.person));
+        let invitation = invitation.assigned(&assignment);
+        let participant = assignment.participant;
         let new = || invitation.new_run(&participant, self.random()).unwrap();
         let run = self.stored(&participant).unwrap_or_else(new);
         let opening = invitation.opening(&run).ok()?;
-        self.owners.entry(participant).or_insert(link.person);
+        assert_eq!(*self.owners.entry(participant).or_insert(link.person), link.person);
         let courier = Courier::new(&invitation, &run);
         let moved = courier.readdress(&run);
         let consent = (run.step() == Step::Consent).then_some(Event::Continued);
@@ -180,7 +203,7 @@ impl World {
 
     /// Bytes that differ from one page load to the next.
     fn random<const N: usize>(&self) -> [u8; N] {
-        std::array::from_fn(|i| [self.page_loads % 26, self.page_loads / 26][i % 2])
+        std::array::from_fn(|i| [self.page_loads % 19, self.page_loads / 19][i % 2])
     }
 
     fn now(&self) -> f64 {
@@ -198,8 +221,16 @@ impl World {
 
     fn go_on(&mut self, stops: bool) -> Option<()> {
         let Tab { link, invitation, run, .. } = self.tab.as_ref()?;
+        if let Some(code) = invitation.code_to_tell(run) {
+            self.codes.insert(link.person, code.into());
+            self.note(Event::ToldCode);
+            return Some(());
+        }
         let mut event = match invitation.ending(run, self.now()) {
             Some(ending) => ending.onward?,
+            None if run.step() == Step::Questions => {
+                Event::Responded(vec![("how".into(), "well".into())])
+            }
             None => react(run.step(), if stops { 1 } else { 9 })?,
         };
         if let Event::Answered(answer) = &mut event {
@@ -229,6 +260,13 @@ impl World {
                 (text(&json, "experimentID"), text(&json, "filename"), text(&json, "data"))
             }
         };
+        if let Network::Proxy(status) = network {
+            assert_eq!(
+                tab.courier.settle(&tab.run, Some(Reply { status, ..Reply::default() })),
+                None
+            );
+            return Some(());
+        }
         let key = (place.clone(), name);
         if reply.status == 201 && self.received.contains_key(&key) {
             (reply.status, reply.text) = (400, r#"{"error": "FILE_EXISTS"}"#.into());
@@ -252,6 +290,12 @@ impl World {
             }
             Action::GoOn(steps) => drop((0..steps).try_for_each(|_| self.go_on(false))),
             Action::Stop => drop((0..2).try_for_each(|_| self.go_on(true))),
+            Action::Delete => {
+                if let Some(Tab { run, .. }) = self.tab.take() {
+                    self.storage.remove(&run.header().participant);
+                    self.deleted.extend(run.answers().iter().map(|row| row.answer.rt_ms as usize));
+                }
+            }
             Action::Send(network) => drop(self.send(network)),
             Action::NewDestination => self.destinations += 1,
             Action::AddSession => self.added_sessions = 1,
@@ -278,10 +322,16 @@ impl World {
         let Some(Tab { link, invitation, run, courier, destination, .. }) = &self.tab else {
             return;
         };
-        if courier.status(run, 0.0) == Status::Arrived {
-            let files = self.received.iter().filter(|((place, _), _)| place == destination);
-            let there: BTreeSet<_> = files.flat_map(|(_, file)| column(file, "rt_ms")).collect();
+        let status = courier.status(run, 0.0);
+        assert_ne!(status, Status::Withdrawn, "nobody has been erased");
+        if status == Status::Arrived {
+            let files = || self.received.iter().filter(|((place, _), _)| place == destination);
+            let there: BTreeSet<_> = files().flat_map(|(_, file)| column(file, "rt_ms")).collect();
             assert!(run.answers().iter().all(|row| there.contains(&row.answer.rt_ms.to_string())));
+            let has_reply = |file: &String| {
+                file.contains(&run.header().run) && column(file, "how").contains(&"well".into())
+            };
+            assert!(run.reply("how").is_empty() || files().any(|(_, file)| has_reply(file)));
         }
         // A link never ends before its session has all its answers.
         if invitation.ending(run, self.now()).is_some_and(|ending| ending.onward.is_none()) {
@@ -310,14 +360,15 @@ proptest! {
         world.received.values().for_each(|file| drop(world.audit(file)));
         let runs = world.storage.keys().filter_map(|participant| world.stored(participant));
         let mut kept: Vec<_> = runs.flat_map(|run| world.audit(&trial_file::write(&run))).collect();
+        kept.extend(&world.deleted);
         kept.sort_unstable();
         prop_assert_eq!(kept, (0..world.answers.len()).collect::<Vec<_>>());
 
-        // Once the network is back, whoever is at an ending gets their receipt.
+        // Once the network is back, whoever is past their last trial has sent every answer.
         while world.send(Network::Fine).is_some() {}
         world.check_claims();
         if let Some(Tab { invitation, run, courier, .. }) = &world.tab
-            && invitation.ending(run, world.now()).is_some()
+            && (invitation.ending(run, world.now()).is_some() || run.step() == Step::Questions)
         {
             prop_assert_eq!(courier.status(run, 0.0), Status::Arrived);
         }

@@ -1,13 +1,35 @@
 //! JSON with numbers to three decimals, as the run's log and the trial file hold them.
 
+mod reader;
+mod settings;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-pub use serde_json::Error;
 use serde_json::Value;
+
+pub use self::reader::Error;
+use self::reader::Reader;
+pub(crate) use self::settings::{Setting, set_keys, settings};
 
 /// Reads JSON by way of a [`Value`], as a study is, so that a page carries one deserializer.
 pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
-    T::deserialize(&serde_json::from_str::<Value>(text)?)
+    from_value(&parse(text)?)
+}
+
+/// `value` as a `T`. An error names the keys that lead to its cause.
+pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, Error> {
+    T::deserialize(Reader(value))
+}
+
+/// The default of a struct with [`settings`], under the keys of `value`.
+pub(crate) fn over_default<T: Setting + Default>(value: &Value) -> Result<T, Error> {
+    let mut record = T::default();
+    record.set(value)?;
+    Ok(record)
+}
+
+pub(crate) fn parse(text: &str) -> Result<Value, Error> {
+    serde_json::from_str(text).map_err(serde::de::Error::custom)
 }
 
 /// Compact JSON, with each float written by [`decimal`].
