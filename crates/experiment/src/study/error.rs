@@ -75,6 +75,12 @@ pub(super) fn within(key: &'static str, value: impl Into<f64>, min: f64, max: f6
     Err(StudyError::Value { key, rule, found: decimal(value) })
 }
 
+/// Checks the length of a list.
+pub(super) fn at_most(key: &'static str, count: usize, most: usize) -> Checked {
+    let rule = ["at most ", &decimal(most as f64), " in number"].concat();
+    require(count <= most, key, &rule, &decimal(count as f64))
+}
+
 /// Whether `text` can be an identifier, a code or a name: 1 to 100 bytes on one line.
 pub fn is_label(text: &str) -> bool {
     (1..=100).contains(&text.len()) && !text.bytes().any(|byte| byte.is_ascii_control())

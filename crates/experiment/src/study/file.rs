@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::angles::Angles;
 use super::delivery::{Completion, Delivery};
-use super::error::{Checked, column_name, label, require, within};
+use super::error::{Checked, at_most, column_name, label, require, within};
 use super::feedback::Feedback;
 use super::keys::Keys;
 use super::order::Order;
@@ -263,7 +263,7 @@ impl StudyFile {
 
     /// Checks what the study adds to the trial file.
     fn validate_columns(&self) -> Checked {
-        within("questions", self.own_questions().count() as u32, 0.0, 30.0)?;
+        at_most("questions", self.own_questions().count(), 30)?;
         for question in self.own_questions() {
             question.validate()?;
             let is_new = self.questions.iter().filter(|q| q.name() == question.name).count() == 1
@@ -271,7 +271,7 @@ impl StudyFile {
             let rule = "different for each question, and none of the standard three";
             require(is_new, "questions.name", rule, &question.name)?;
         }
-        within("link_parameters", self.link_parameters.len() as u32, 0.0, 10.0)?;
+        at_most("link_parameters", self.link_parameters.len(), 10)?;
         self.link_parameters.iter().try_for_each(|name| column_name("link_parameters", name))
     }
 

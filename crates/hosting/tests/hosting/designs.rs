@@ -136,6 +136,8 @@ fn a_limit_is_told_by_its_cause() {
     assert!(range.contains("Range must be a scale of 2 to 11 points"), "{range}");
     draft.set("own_questions[0].range", "7, 1");
     assert!(problems(&draft)[1].ends_with("the lower first."));
+    let many = typed(&[("link_parameters", &"site\n".repeat(11))]);
+    assert!(problems(&many)[0].ends_with("must be at most 10 in number."));
 }
 
 #[test]
