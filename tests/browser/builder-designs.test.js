@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { desktop, inspect, launch, newPage, phone } from "./support/browser.js";
 import { action, builderIn, field, savedStudy, unfold } from "./support/builder.js";
+import { play } from "./support/participant.js";
 import { root, serveSite } from "./support/site.js";
 
 const [browser, site] = await Promise.all([launch(), serveSite()]);
@@ -128,7 +129,8 @@ test("a draft with two of the largest pictures is kept, and previewed", async (t
     page.context().waitForEvent("page"),
     page.click(action("try-study")),
   ]);
-  await preview.waitForSelector('body[data-screen="consent"]');
+  await preview.waitForURL(/study=blob:/);
+  await play(preview, { until: ["consent"] });
 });
 
 test("a draft that is not kept is told in view, until it is", async (t) => {

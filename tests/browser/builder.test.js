@@ -59,6 +59,7 @@ async function designTinyStudy(t, route = "A file that", url = site.url) {
 async function arrive(t, url) {
   const page = await newPage(t, browser);
   await page.goto(url);
+  await play(page, { until: ["consent"] });
   await page.getByText(CONSENT).waitFor();
   await page.getByRole("button", { name: "Count me in" }).waitFor();
   return page;
