@@ -18,10 +18,11 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
-use support::{cohort, heading, member, percent, root_mean_square, run_r, setting, stream};
+use support::{
+    cohort, heading, is_asked, member, percent, root_mean_square, run_r, setting, stream,
+};
 
 fn main() {
-    let asked: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     let size = setting("OBSERVERS", 2000);
     for (name, table) in [
         ("even", even as fn(u64)),
@@ -31,7 +32,7 @@ fn main() {
         ("adaptive", adaptive),
         ("stopping", stopping),
     ] {
-        if asked.is_empty() || asked.iter().any(|arg| arg == name) {
+        if is_asked(name) {
             table(size);
         }
     }

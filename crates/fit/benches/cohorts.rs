@@ -15,7 +15,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::{Exp1, StudentT};
 use rayon::prelude::*;
 
-use support::{heading, percent, root_mean_square, run_r, setting, stream};
+use support::{heading, is_asked, percent, root_mean_square, run_r, setting, stream};
 
 const ONLINE: SimulatedCohort = SimulatedCohort::ONLINE;
 
@@ -76,10 +76,9 @@ fn varied(person: &mut SimulatedPerson, rng: &mut ChaCha8Rng) -> u32 {
 }
 
 fn main() {
-    let asked: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     let count = setting("COHORTS", 2000);
     for (name, table) in [("model", model as fn(u64)), ("lme4", lme4)] {
-        if asked.is_empty() || asked.iter().any(|arg| arg == name) {
+        if is_asked(name) {
             table(count);
         }
     }

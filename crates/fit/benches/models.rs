@@ -8,18 +8,17 @@
 mod support;
 
 use experiment::Angle;
-use fit::{
-    FitSettings, Method, Observation, Predictor, Reading, Scale, SimulatedCohort, SimulatedPerson,
-    Verdict, fit, regress,
-};
+use fit::model::{Model, Outcome, Predictor};
+use fit::{Reading, SimulatedCohort, SimulatedPerson, Summary, Verdict};
+use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
+use rayon::prelude::*;
 
-use support::setting;
+use support::{Row, heading, p_values, percent, setting, stream, summary};
 
-const BANK: usize = 2500;
+const BANK: u64 = 2500;
 /// Each person in the bank has this many runs, half of them a quarter as long as the others.
 const RUNS: usize = 8;
 
@@ -120,72 +119,48 @@ const DESIGNS: [Design; 18] = [
     },
 ];
 
-/// What one run gives. Its bias is counted from the person's true one, unless they are reversed.
-#[derive(Clone, Copy)]
-struct Run {
-    bias: Option<Reading>,
-    clear: bool,
-    others: [Reading; 2],
-}
+/// The outcomes whose false alarms are counted.
+const OUTCOMES: [Outcome; 4] =
+    [Outcome::Bias, Outcome::Strength, Outcome::Concavity, Outcome::Lapse];
 
 fn main() {
-    let rng = &mut ChaCha8Rng::seed_from_u64(setting("SEED", 3));
     let studies = setting("STUDIES", 1000);
-    let bank: Vec<[Run; RUNS]> = (0..BANK).map(|_| runs(rng)).collect();
-    println!("{studies} studies a row. Percent significant at 0.05.");
-    println!("{:45} false alarms              power", "");
-    println!("{:45} bias strength concavity   ours  peer", "");
+    let bank: Vec<_> =
+        (0..BANK).into_par_iter().map(|index| runs(&mut stream(300, index))).collect();
+    println!("The share of {studies} studies in which p < 0.05. The first four have no effect.\n");
+    heading("Design | Term | Bias | Strength | Concavity | Lapse | Power | Peer's power");
     let wanted = std::env::var("DESIGN").unwrap_or_default();
-    for design in DESIGNS.iter().filter(|design| design.name.contains(&wanted)) {
+    for (row, design) in (301..).zip(DESIGNS).filter(|(_, design)| design.name.contains(&wanted)) {
         let (predictors, terms, names) = design.model();
-        let mut found = vec![[0.0; 5]; terms.len()];
-        for _ in 0..studies {
-            let [null, planted] = [0.0, 1.0].map(|effect| design.study(&bank, effect, rng));
-            let analyses = [
-                (ours(&null), Scale::Circle),
-                (other(&null, 0), Scale::Line),
-                (other(&null, 1), Scale::Line),
-                (ours(&planted), Scale::Circle),
-                (peer(&planted), Scale::Line),
-            ];
-            for (column, (observations, scale)) in analyses.into_iter().enumerate() {
-                let Ok(model) = regress(&predictors, &terms, &observations, scale) else {
-                    continue;
-                };
-                for (term, found) in found.iter_mut().enumerate() {
-                    let significant = model.term(term).is_some_and(|term| term.test.p_value < 0.05);
-                    found[column] += f64::from(significant) * 100.0 / studies as f64;
-                }
-            }
-        }
-        for (term, [bias, strength, concavity, ours, peer]) in names.iter().zip(found) {
-            let name = design.name;
-            println!(
-                "{name:27} {term:17} {bias:4.1} {strength:8.1} {concavity:9.1} {ours:6.1} {peer:5.1}"
-            );
+        let test = |outcome, rows: &[Row]| {
+            p_values(&Model::new(outcome, predictors.clone(), terms.clone()), rows)
+        };
+        let study = |index| {
+            let [null, planted] =
+                [0.0, 1.0].map(|effect| design.study(&bank, effect, &mut stream(row, index)));
+            let powers = [test(Outcome::Bias, &planted), test(Outcome::Bias, &peer(&planted))];
+            Vec::from_iter(OUTCOMES.map(|outcome| test(outcome, &null)).into_iter().chain(powers))
+        };
+        let found: Vec<_> = (0..studies).into_par_iter().map(study).collect();
+        for (term, name) in names.iter().enumerate() {
+            let share =
+                |column: usize| percent(found.iter().map(|study| study[column][term] < 0.05));
+            let shares = Vec::from_iter((0..found[0].len()).map(share));
+            println!("| {} | {name} | {} |", design.name, shares.join(" | "));
         }
     }
 }
 
-fn runs(rng: &mut ChaCha8Rng) -> [Run; RUNS] {
+/// One person's runs. Their biases are counted from the true one, unless they are opposite.
+fn runs(rng: &mut ChaCha8Rng) -> [Summary; RUNS] {
     let person =
         SimulatedCohort { spread_deg: 0.0, bias_deg: 0.0, ..SimulatedCohort::ONLINE }.draw(rng);
     std::array::from_fn(|run| {
         let turn = rng.random_range(0.0..360.0);
         let turned = SimulatedPerson { bias_deg: person.bias_deg + turn, ..person };
-        let tally = turned.tally(36, if run < RUNS / 2 { 144 } else { 36 }, rng);
-        let fit = fit(&tally, &FitSettings::default()).expect("a fit");
-        let bias = Reading::bias(&fit, Method::Robust);
-        Run {
-            bias: bias.map(|bias| Reading { value: bias.value - turn, ..bias }),
-            clear: fit.verdict == Verdict::ClearDirection,
-            others: [Reading::strength(&fit), Reading::concavity(&fit)],
-        }
+        summary(&turned.tally(36, if run < RUNS / 2 { 144 } else { 36 }, rng)).turned(-turn)
     })
 }
-
-/// A person's number, their predictors, and a run turned by their true bias.
-type Row = (usize, Vec<f64>, Run);
 
 impl Design {
     /// The predictors that vary, with all their interactions and the names of those.
@@ -208,7 +183,7 @@ impl Design {
         all.into_iter().zip(varies).filter_map(|(item, varies)| varies.then_some(item))
     }
 
-    fn study(&self, bank: &[[Run; RUNS]], effect: f64, rng: &mut ChaCha8Rng) -> Vec<Row> {
+    fn study(&self, bank: &[[Summary; RUNS]], effect: f64, rng: &mut ChaCha8Rng) -> Vec<Row> {
         let centred = |index: usize, count: usize| match count {
             1 => 0.0,
             _ => index as f64 / (count - 1) as f64 - 0.5,
@@ -224,43 +199,30 @@ impl Design {
             let [between, within] = self.effects_deg.map(|size| effect * size);
             let own = self.mean_deg + spread * offset + between * (g + a + 2.0 * g * a);
             let change = self.change_sd * change + within * (1.0 + 2.0 * (g + a));
-            for (level, &run) in runs.iter().enumerate().take(self.levels) {
-                let truth = own + change * centred(level, self.levels);
-                let bias = run.bias.map(|bias| Reading { value: bias.value + truth, ..bias });
+            for (level, run) in runs.iter().enumerate().take(self.levels) {
+                let summary = run.turned(own + change * centred(level, self.levels));
                 let predictors = self.varying([group as f64, level as f64, age]).collect();
-                rows.extend((!rng.random_bool(self.missing)).then_some((
-                    person,
-                    predictors,
-                    Run { bias, ..run },
-                )));
+                if !rng.random_bool(self.missing) {
+                    rows.push(Row { person, predictors, summary });
+                }
             }
         }
         rows
     }
 }
 
-fn observation((person, predictors, _): &Row, Reading { value, variance }: Reading) -> Observation {
-    Observation { person: *person, predictors: predictors.clone(), value, variance }
-}
-
-fn ours(rows: &[Row]) -> Vec<Observation> {
-    rows.iter().filter_map(|row| Some(observation(row, row.2.bias?))).collect()
-}
-
-/// The strengths or the concavities of the people who show any direction.
-fn other(rows: &[Row], outcome: usize) -> Vec<Observation> {
-    let people = rows.chunk_by(|a, b| a.0 == b.0);
-    let directed = people.filter(|rows| rows.iter().any(|row| row.2.bias.is_some()));
-    directed.flatten().map(|row| observation(row, row.2.others[outcome])).collect()
-}
-
-fn peer(rows: &[Row]) -> Vec<Observation> {
-    let clear = rows.iter().filter(|row| row.2.clear);
-    let clear: Vec<_> =
-        clear.filter_map(|row| Some((row, Angle::from(row.2.bias?.value)))).collect();
-    let directions: Vec<Angle> = clear.iter().map(|&(_, direction)| direction).collect();
+/// The clear runs that point the usual way, all counting alike.
+fn peer(rows: &[Row]) -> Vec<Row> {
+    let clear = rows.iter().filter(|row| row.summary.verdict == Verdict::ClearDirection);
+    let clear =
+        Vec::from_iter(clear.filter_map(|row| Some((row, Angle::from(row.summary.bias?.value)))));
+    let directions = Vec::from_iter(clear.iter().map(|&(_, direction)| direction));
     let mean = fit::summarize(&directions).map_or(Angle::UP, |summary| summary.mean);
-    let turns = clear.into_iter().map(|(row, direction)| (row, direction.degrees_from(mean)));
-    let kept = turns.filter(|(_, turn)| turn.abs() < 90.0);
-    kept.map(|(row, value)| observation(row, Reading { value, variance: 0.0 })).collect()
+    let kept = clear.into_iter().filter(|(_, direction)| direction.degrees_from(mean).abs() < 90.0);
+    let alike = |(row, direction): (&Row, Angle)| {
+        let mut row = row.clone();
+        row.summary.bias = Some(Reading { value: direction.degrees(), variance: 0.0 });
+        row
+    };
+    kept.map(alike).collect()
 }

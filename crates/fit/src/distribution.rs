@@ -1,6 +1,6 @@
-//! Tails of the normal, t, F and χ² distributions.
+//! Tails of the normal, t, F and χ² distributions, and the size of a von Mises one.
 
-use std::f64::consts::FRAC_1_SQRT_2;
+use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor, Normal, StudentsT};
 
@@ -39,6 +39,25 @@ pub fn chi_square_tail(statistic: f64, freedom: f64) -> f64 {
     ChiSquared::new(freedom).expect("positive degrees of freedom").sf(statistic)
 }
 
+/// e^−κ·I₀(κ): the mean of exp(κ·(cos θ − 1)) round the circle.
+pub fn von_mises_width(kappa: f64) -> f64 {
+    if kappa > 10.0 {
+        return (1.0 + 1.0 / (8.0 * kappa)) / (TAU * kappa).sqrt();
+    }
+    let quarter = kappa * kappa / 4.0;
+    let series = (1..=16).rev().fold(1.0, |rest, k| 1.0 + rest * quarter / f64::from(k * k));
+    series * (-kappa).exp()
+}
+
+/// I₁(κ)/I₀(κ): the length of a von Mises distribution's mean vector.
+pub fn von_mises_length(kappa: f64) -> f64 {
+    if kappa > 20.0 {
+        return 1.0 - 1.0 / (2.0 * kappa) - 1.0 / (8.0 * kappa * kappa);
+    }
+    let terms = 4 + kappa as u32;
+    (1..=terms).rev().fold(0.0, |rest, k| kappa / (2.0 * f64::from(k) + kappa * rest))
+}
+
 fn student(freedom: f64) -> StudentsT {
     StudentsT::new(0.0, 1.0, freedom).expect("positive degrees of freedom")
 }
@@ -57,5 +76,17 @@ mod tests {
         assert!((t_critical(0.025, 1e6) - Z_95).abs() < 1e-5);
         assert!((chi_square_tail(3.0, 2.0) - (-1.5_f64).exp()).abs() < 1e-12);
         assert!((normal_tail(Z_95) - 0.025).abs() < 1e-15);
+    }
+
+    #[test]
+    fn bessel_functions_match_their_integrals() {
+        for kappa in [0.0, 0.3, 1.0, 4.5, 9.9, 10.1, 19.9, 20.1, 80.0] {
+            let cosines = (0..720).map(|step| (f64::from(step) * TAU / 720.0).cos());
+            let heights = cosines.map(|cos| (cos, (kappa * (cos - 1.0)).exp() / 720.0));
+            let width: f64 = heights.clone().map(|(_, height)| height).sum();
+            let length = heights.map(|(cos, height)| cos * height).sum::<f64>() / width;
+            assert!((von_mises_width(kappa) / width - 1.0).abs() < 1e-3, "{kappa}");
+            assert!((von_mises_length(kappa) - length).abs() < 1e-4, "{kappa}");
+        }
     }
 }

@@ -23,6 +23,7 @@
 mod adaptive;
 mod agreement;
 mod baseline;
+mod catch_trials;
 mod checks;
 mod circular;
 mod distribution;
@@ -32,19 +33,22 @@ mod fit;
 mod group;
 mod headline;
 mod inference;
+pub mod model;
 pub mod numbers;
 mod observer;
 mod planning;
 mod population;
 mod regression;
 mod settings;
-mod simulation;
+pub mod simulation;
+mod summary;
 mod tally;
 mod verdict;
 
 pub use adaptive::suggest;
 pub use agreement::{Agreement, Change, agreement};
 pub use baseline::baseline_bias_deg;
+pub use catch_trials::CatchTrials;
 pub use checks::{CHECK_SEED, Check, Checks, FamilyEvidence, check};
 pub use circular::{CircularSummary, Test, arc_contains, arc_width_deg, summarize};
 pub use drift::drift;
@@ -66,6 +70,7 @@ pub use regression::{
 };
 pub use settings::{FitSettings, Method, SettingsError};
 pub use simulation::{simulate_parts, simulate_run};
+pub use summary::{Baseline, Summary};
 pub use tally::{AngleTally, Count, Tally};
 pub use verdict::Verdict;
 

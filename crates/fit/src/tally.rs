@@ -4,6 +4,8 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
+use crate::catch_trials::CatchTrials;
+
 /// The folds of cross-validation (Appendix B).
 pub(crate) const FOLDS: usize = 4;
 
@@ -49,7 +51,10 @@ impl AngleTally {
 
 /// One observer's answers, counted by angle. This is all that a fit needs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally(Vec<AngleTally>);
+pub struct Tally {
+    angles: Vec<AngleTally>,
+    catch_trials: CatchTrials,
+}
 
 impl Tally {
     /// Counts the next answer.
@@ -69,22 +74,32 @@ impl Tally {
         responses.into_iter().for_each(|response| tally.deal(response));
     }
 
+    /// Counts catch trials, which inform the lapse rate.
+    pub fn record_catch_trials(&mut self, more: CatchTrials) {
+        self.catch_trials = [self.catch_trials, more].into_iter().sum();
+    }
+
+    /// The catch trials.
+    pub fn catch_trials(&self) -> CatchTrials {
+        self.catch_trials
+    }
+
     /// The angles, in rising order.
     pub fn angles(&self) -> &[AngleTally] {
-        &self.0
+        &self.angles
     }
 
     /// The answers at all angles.
     pub fn total(&self) -> Count {
-        self.0.iter().map(AngleTally::total).sum()
+        self.angles.iter().map(AngleTally::total).sum()
     }
 
     fn at(&mut self, angle: Angle) -> &mut AngleTally {
-        let index = self.0.partition_point(|tally| tally.angle < angle);
-        if self.0.get(index).is_none_or(|tally| tally.angle != angle) {
-            self.0.insert(index, AngleTally { angle, folds: Default::default() });
+        let index = self.angles.partition_point(|tally| tally.angle < angle);
+        if self.angles.get(index).is_none_or(|tally| tally.angle != angle) {
+            self.angles.insert(index, AngleTally { angle, folds: Default::default() });
         }
-        &mut self.0[index]
+        &mut self.angles[index]
     }
 }
 

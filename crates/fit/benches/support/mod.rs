@@ -6,7 +6,8 @@ use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
 
-use fit::{DIRECTIONS, ObserverModel, SimulatedPopulation, Tally};
+use fit::model::{Model, Observation};
+use fit::{DIRECTIONS, FitSettings, ObserverModel, SimulatedPopulation, Summary, Tally, fit};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -26,6 +27,41 @@ pub fn stream(row: u64, index: u64) -> ChaCha8Rng {
 pub fn member(population: SimulatedPopulation, index: u64) -> (ObserverModel, ChaCha8Rng) {
     let mut rng = stream(population as u64, index);
     (population.draw(&mut rng), rng)
+}
+
+/// Whether the table with this name was asked for after `--`. Without any names, all are.
+pub fn is_asked(name: &str) -> bool {
+    let asked = Vec::from_iter(std::env::args().skip(1).filter(|arg| !arg.starts_with('-')));
+    asked.is_empty() || asked.iter().any(|arg| arg == name)
+}
+
+/// One fit in a simulated study.
+#[derive(Clone)]
+pub struct Row {
+    pub person: usize,
+    pub predictors: Vec<f64>,
+    pub summary: Summary,
+}
+
+pub fn summary(tally: &Tally) -> Summary {
+    Summary::of(tally, &fit(tally, &FitSettings::default()).expect("every fit converges"))
+}
+
+pub fn observations(rows: &[Row]) -> Vec<Observation<'_>> {
+    let observations = rows.iter().map(|Row { person, predictors, summary }| Observation {
+        person: *person,
+        predictors: predictors.clone(),
+        summary,
+    });
+    observations.collect()
+}
+
+/// Each term's p-value. One that cannot be tested has 1.
+pub fn p_values(model: &Model, rows: &[Row]) -> Vec<f64> {
+    let observations = observations(rows);
+    let regression = model.fit(&observations).ok();
+    let p_value = |term| Some(regression.as_ref()?.effect(term)?.test.p_value);
+    (0..model.terms.len()).map(|term| p_value(term).unwrap_or(1.0)).collect()
 }
 
 /// Prints the head of a Markdown table.

@@ -8,9 +8,11 @@ mod link;
 mod newton;
 pub mod paper;
 pub mod robust;
-mod scale;
+pub mod scale;
 mod score;
+pub mod von_mises;
 
 pub use intervals::Intervals;
+pub use link::Link;
 pub use newton::NoConvergence;
-pub use score::{deviance_residual, direction_statistic};
+pub use score::{deviance_residual, direction_statistic, log_blind_likelihood};

@@ -1,6 +1,7 @@
 //! Statistics that need no search.
 
 use nalgebra::{SMatrix, SVector};
+use statrs::function::beta::ln_beta;
 
 use crate::tally::{Count, Tally};
 
@@ -13,6 +14,13 @@ pub fn deviance_residual(count: Count, p_convex: f64) -> f64 {
     let expected = trials * p_convex;
     let half = term(convex, expected) + term(trials - convex, trials - expected);
     (2.0 * half.max(0.0)).sqrt().copysign(convex - expected)
+}
+
+/// The natural log of the probability of the answers in `total`, from someone who does not look
+/// and whose share of convex is drawn from Beta(2, 2).
+pub fn log_blind_likelihood(total: Count) -> f64 {
+    let (convex, concave) = (f64::from(total.convex), f64::from(total.trials - total.convex));
+    ln_beta(convex + 2.0, concave + 2.0) - ln_beta(2.0, 2.0)
 }
 
 /// Rao's score statistic for a first harmonic in the answers.

@@ -6,6 +6,7 @@ use experiment::Angle;
 use nalgebra::SMatrix;
 
 use super::series::{HARMONICS, Series, TERMS, WAVES, even_waves, odd_part, odd_waves};
+use crate::catch_trials::CatchTrials;
 use crate::inference::link::Link;
 use crate::tally::{Count, Tally};
 
@@ -26,6 +27,11 @@ pub struct Axis {
 }
 
 impl Axis {
+    /// The cosine and sine of the angle.
+    pub fn unit_vector(&self) -> (f64, f64) {
+        (self.odd[0], self.odd[1])
+    }
+
     /// z at the angle and at its opposite.
     #[inline]
     pub fn z(&self, series: &Series) -> [f64; 2] {
@@ -37,7 +43,8 @@ impl Axis {
 /// One observer's answers, arranged for method `robust`.
 #[derive(Clone, Debug)]
 pub struct Answers {
-    pub(super) axes: Vec<Axis>,
+    pub axes: Vec<Axis>,
+    pub catch_trials: CatchTrials,
 }
 
 /// The negative log likelihood round one series.
@@ -64,11 +71,11 @@ impl Answers {
             let angle = Angle::from_degrees(f64::from(steps) / STEPS_PER_DEGREE);
             Axis { odd: odd_waves(angle), even: even_waves(angle), counts }
         };
-        Self { axes: pairs.into_iter().map(axis).collect() }
+        Self { axes: pairs.into_iter().map(axis).collect(), catch_trials: tally.catch_trials() }
     }
 
     /// The answers at all angles.
-    pub(super) fn total(&self) -> Count {
+    pub fn total(&self) -> Count {
         self.axes.iter().flat_map(|axis| axis.counts).sum()
     }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::series::{Series, WAVES};
+use crate::catch_trials::CatchTrials;
 use crate::inference::link::Link;
 
 /// Lapse rates, with their probabilities.
@@ -26,8 +27,18 @@ const LAPSE_RATES: [(f64, f64); 11] = [
 pub static LAPSES: LazyLock<Vec<(Link, f64)>> =
     LazyLock::new(|| LAPSE_RATES.iter().map(|&(rate, weight)| (Link::new(rate), weight)).collect());
 
+/// The same, with the probabilities that they have once these catch trials are known.
+pub fn lapses_after(catch_trials: CatchTrials) -> Vec<(&'static Link, f64)> {
+    let log_likelihood = |link: &Link| catch_trials.log_likelihood(link.lapse());
+    let best = LAPSES.iter().map(|(link, _)| log_likelihood(link)).fold(f64::MIN, f64::max);
+    let weighed =
+        LAPSES.iter().map(|(link, weight)| (link, weight * (log_likelihood(link) - best).exp()));
+    let total: f64 = weighed.clone().map(|(_, weight)| weight).sum();
+    weighed.map(|(link, weight)| (link, (weight / total).max(f64::MIN_POSITIVE.sqrt()))).collect()
+}
+
 /// The standard deviation of the constant. It is wide, because many people favour bumps.
-const CONSTANT: f64 = 0.9;
+pub const CONSTANT: f64 = 0.9;
 /// Pins a coefficient to zero.
 const ABSENT: f64 = 1e-6;
 

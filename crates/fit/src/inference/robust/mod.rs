@@ -12,6 +12,6 @@ pub(super) mod series;
 mod step;
 
 pub use answers::Answers;
-pub use belief::Family;
+pub use belief::{CONSTANT, Family};
 pub use misfit::Misfit;
 pub use posterior::PriorPosterior;

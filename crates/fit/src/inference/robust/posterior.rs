@@ -3,10 +3,9 @@ use std::sync::LazyLock;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
-use statrs::function::beta::ln_beta;
 
 use super::answers::Answers;
-use super::belief::{Family, LAPSES};
+use super::belief::{Family, LAPSES, lapses_after};
 use super::laplace::{Component, Conditional};
 use super::series::{self, Series, WAVES};
 use super::step::Step;
@@ -14,6 +13,7 @@ use crate::distribution::normal_tail;
 use crate::inference::intervals::{Draws, Intervals, TAIL};
 use crate::inference::newton::NoConvergence;
 use crate::inference::scale::{concavity, nats_per_z};
+use crate::inference::score::log_blind_likelihood;
 use crate::observer::{Decibels, ObserverModel, Prior};
 use crate::tally::{Count, Tally};
 
@@ -70,12 +70,12 @@ impl PriorPosterior {
         let shrinkages = family.shrinkages();
         let mut start = Series::zeros();
         let mut scouts = Vec::with_capacity(LAPSES.len());
-        for (link, weight) in LAPSES.iter() {
+        for (link, weight) in lapses_after(answers.catch_trials) {
             let mut point = answers.expand(link, start);
             let typical = Conditional { answers, link, shrinkage: &shrinkages[0] };
-            let scout = typical.approximate(&mut point, *weight)?;
+            let scout = typical.approximate(&mut point, weight)?;
             start = scout.centre;
-            scouts.push((scout, point, *weight));
+            scouts.push((scout, point, weight));
         }
         let best = scouts.iter().map(|(scout, ..)| scout.log_evidence).fold(f64::MIN, f64::max);
         let mut components = Vec::new();
@@ -108,12 +108,9 @@ impl PriorPosterior {
         self.parts.iter().map(|(weight, part)| weight * part.link.lapse()).sum()
     }
 
-    /// The Bayes factor against someone who gave the answers in `total` without looking, and whose
-    /// share of convex is drawn from Beta(2, 2).
+    /// The Bayes factor against someone who gave the answers in `total` without looking.
     pub fn direction_evidence(&self, total: Count) -> Decibels {
-        let (convex, concave) = (f64::from(total.convex), f64::from(total.trials - total.convex));
-        let blind = ln_beta(convex + 2.0, concave + 2.0) - ln_beta(2.0, 2.0);
-        Decibels::from_nats(self.log_evidence - blind)
+        Decibels::from_nats(self.log_evidence - log_blind_likelihood(total))
     }
 
     /// The posterior mean, as an observer with noise `sigma`.

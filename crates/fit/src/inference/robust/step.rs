@@ -3,7 +3,7 @@
 
 use experiment::Angle;
 
-use super::belief::LAPSES;
+use super::belief::lapses_after;
 use crate::tally::Tally;
 
 /// The probability, before any answer, that someone is like this.
@@ -34,7 +34,8 @@ impl Step {
         let turns_deg = [(left_near - right_far) / 2.0, (left_far - right_near) / 2.0];
         let slips = f64::from(left.slips + right.slips);
         let rest = f64::from(tally.total().trials) - slips;
-        let logs = LAPSES.iter().map(|(link, weight)| {
+        let lapses = lapses_after(tally.catch_trials());
+        let logs = lapses.iter().map(|(link, weight)| {
             let slip = (link.lapse() / 2.0).max(f64::MIN_POSITIVE);
             weight.ln() + slips * slip.ln() + rest * (-slip).ln_1p()
         });

@@ -1,0 +1,438 @@
+//! Tells the strength of a prior from the attention of its owner.
+//!
+//! One short run hardly separates the two, but a population does. Log A and the log odds of a lapse
+//! are each taken to be normal round a prediction from the model's terms, and are fitted to every
+//! run's whole likelihood. Each run then gives a value whose expectation is its true strength (or
+//! lapse rate), whatever the other is: its posterior mean, with the shrinkage given back.
+
+use std::ops::Range;
+
+use nalgebra::{DMatrix, DVector, Matrix2, Vector2};
+
+use super::design::Design;
+use super::outcome::{Entries, Entry, LeftOut, Read, answered};
+use super::specification::{Model, ModelError, Observation};
+use crate::catch_trials::CatchTrials;
+use crate::distribution::von_mises_length;
+use crate::inference::scale::nats_per_z;
+use crate::regression::Reading;
+use crate::summary::Summary;
+use crate::summary::lattice::{Lattice, logistic};
+
+/// Before any answer: the mean of log A and of the log odds of a lapse, how far a cell's own mean
+/// may be from that, and how far its people lie from it.
+const USUAL: Vector2<f64> = Vector2::new(0.7, -3.0);
+const DOUBT: Vector2<f64> = Vector2::new(2.0, 2.0);
+const USUAL_SPREAD: Vector2<f64> = Vector2::new(0.45, 1.0);
+/// The usual spread counts as so many perfectly measured people.
+const SPREAD_PEOPLE: f64 = 1.0;
+/// The lattices cannot show a smaller spread, and answers cannot show a greater.
+const SPREADS: [[f64; 2]; 2] = [[0.2, 1.5], [0.5, 2.5]];
+/// So many imaginary people, one of whom answers at random, steady the share who do.
+const IMAGINED: f64 = 12.0;
+/// Someone is left out once it is this likely that they answered at random throughout.
+const SURELY_RANDOM: f64 = 0.9;
+
+const MOST_STEPS: usize = 30;
+/// Nobody is taken to answer at random in the first steps, so that a whole cell of weak priors is
+/// found before it could be explained away.
+const TRUSTING_STEPS: usize = 3;
+/// The search ends when no prediction moves by more than this share of the spread.
+const SETTLED: f64 = 0.01;
+/// This much of each step is that of the EM algorithm, which is slow but safe, and the rest Newton's.
+const CAUTION: f64 = 0.1;
+/// A χ² that exceeds its degrees of freedom by this much is seldom chance.
+const BEYOND_CHANCE: f64 = 6.0;
+/// Estimating the population costs about so many perfectly measured people, by simulation.
+const SPENT_PEOPLE: f64 = 1.2;
+/// A normal density is summed out to this many standard deviations.
+const REACH: f64 = 4.5;
+/// A run's reliability is the mean over like runs, of which at most this many are looked at.
+const MOST_PEERS: usize = 400;
+
+/// One of the two things that are told apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trait {
+    Strength = 0,
+    Lapse = 1,
+}
+
+/// What each observation says of one trait. Each person's lie together.
+pub fn read(
+    wanted: Trait,
+    model: &Model,
+    observations: &[&Observation],
+) -> Result<Entries, ModelError> {
+    let usable = observations.iter().copied().filter(|one| answered(one.summary).is_ok());
+    let usable = Vec::from_iter(usable);
+    let design = Design::new(model, &usable)?;
+    let mut population = Population::fit(design.matrix(&usable), &usable);
+    population.doubt(wanted, &design.terms);
+    let inflation = population.inflation(wanted);
+    let mut entries = population.runs.iter().map(|run| population.entry(run, wanted));
+    let read = |observation: &&Observation| {
+        answered(observation.summary)?;
+        entries.next().unwrap_or(Err(LeftOut::TooFewAnswers))
+    };
+    Ok(Entries { each: observations.iter().map(read).collect(), inflation })
+}
+
+/// One fit, as the population sees it. Its posterior is in spreads from its prediction.
+struct Run<'a> {
+    summary: &'a Summary,
+    likelihoods: Vec<f64>,
+    prediction: Vector2<f64>,
+    posterior: Posterior,
+    /// The chance that its person answered at random throughout.
+    at_random: f64,
+    /// Whether its person did enough catch trials to show that.
+    was_watched: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Posterior {
+    /// The natural log of how much likelier the answers are than if given at random.
+    log_evidence: f64,
+    mean: Vector2<f64>,
+    /// The share of the population's variance that the answers remove.
+    reliability: Matrix2<f64>,
+    /// The mean of each trait in its own unit.
+    traits: Vector2<f64>,
+}
+
+struct Population<'a> {
+    runs: Vec<Run<'a>>,
+    people: Vec<Range<usize>>,
+    design: DMatrix<f64>,
+    /// A row for each trait. They give a prediction's distance from the usual one.
+    coefficients: DMatrix<f64>,
+    spread: Vector2<f64>,
+    /// The share of people who answer at random throughout.
+    random_share: f64,
+    /// The model's coefficients for each run.
+    coefficients_each: f64,
+}
+
+impl<'a> Population<'a> {
+    fn fit(design: DMatrix<f64>, observations: &[&Observation<'a>]) -> Self {
+        let mut population = Self {
+            runs: Vec::with_capacity(observations.len()),
+            people: Vec::new(),
+            spread: USUAL_SPREAD,
+            random_share: 0.0,
+            coefficients_each: design.ncols() as f64 / design.nrows().max(1) as f64,
+            coefficients: DMatrix::zeros(2, design.ncols()),
+            design,
+        };
+        for own in observations.chunk_by(|a, b| a.person == b.person) {
+            population.add(own);
+        }
+        for step in 0..MOST_STEPS {
+            if step == TRUSTING_STEPS {
+                population.random_share = IMAGINED.recip();
+            }
+            population.observe(false);
+            let moved = population.move_coefficients().max(population.rescale());
+            if step > TRUSTING_STEPS && moved < SETTLED {
+                break;
+            }
+        }
+        population
+    }
+
+    fn add(&mut self, own: &[&Observation<'a>]) {
+        let catch_trials: CatchTrials = own.iter().map(|one| one.summary.catch_trials).sum();
+        self.people.push(self.runs.len()..self.runs.len() + own.len());
+        self.runs.extend(own.iter().map(|one| Run {
+            summary: one.summary,
+            likelihoods: one.summary.surface.likelihoods().collect(),
+            prediction: USUAL,
+            posterior: Posterior::default(),
+            at_random: 0.0,
+            was_watched: catch_trials.are_enough(),
+        }));
+    }
+
+    /// Brings each run's posterior up to date, and with them the share who answer at random.
+    fn observe(&mut self, in_units: bool) {
+        let predictions = &self.coefficients * self.design.transpose();
+        for (run, distance) in self.runs.iter_mut().zip(predictions.column_iter()) {
+            run.prediction = USUAL + distance;
+        }
+        let mut random_people = 0.0;
+        for rows in &self.people {
+            let own = &mut self.runs[rows.clone()];
+            for run in own.iter_mut() {
+                run.posterior = run.posterior(run.prediction, self.spread, in_units);
+            }
+            let log_evidence: f64 = own.iter().map(|run| run.posterior.log_evidence).sum();
+            let log_odds = (self.random_share / (1.0 - self.random_share)).ln() - log_evidence;
+            own.iter_mut().for_each(|run| run.at_random = logistic(log_odds));
+            random_people += logistic(log_odds);
+        }
+        if self.random_share > 0.0 {
+            self.random_share = (random_people + 1.0) / (self.people.len() as f64 + IMAGINED);
+        }
+    }
+
+    /// Each run's share of the precision that a cell's mean has before any answer.
+    fn anchoring(&self) -> Matrix2<f64> {
+        let ratio = self.spread.component_div(&DOUBT);
+        Matrix2::from_diagonal(&ratio.component_mul(&ratio)) * self.coefficients_each
+    }
+
+    /// The derivative of the log posterior by a run's prediction, in spreads.
+    fn pull(&self, run: &Run) -> Vector2<f64> {
+        let from_usual = (run.prediction - USUAL).component_div(&self.spread);
+        run.posterior.mean * (1.0 - run.at_random) - self.anchoring() * from_usual
+    }
+
+    /// The covariance of the coefficients, in spreads and with the two traits in turn, if each run
+    /// has this `reliability`.
+    fn covariance(&self, reliability: impl Fn(&Run) -> Matrix2<f64>) -> Option<DMatrix<f64>> {
+        let size = self.coefficients.len();
+        let mut information = DMatrix::identity(size, size) * 1e-6;
+        for (run, row) in self.runs.iter().zip(self.design.row_iter()) {
+            let weight = reliability(run) * (1.0 - run.at_random) + self.anchoring();
+            for i in 0..size {
+                for j in i..size {
+                    information[(j, i)] += weight[(i % 2, j % 2)] * row[i / 2] * row[j / 2];
+                }
+            }
+        }
+        Some(information.cholesky()?.inverse())
+    }
+
+    /// Takes one step for the coefficients of both traits, and says how far it went.
+    fn move_coefficients(&mut self) -> f64 {
+        let cautious = |run: &Run| {
+            positive(run.posterior.reliability) * (1.0 - CAUTION) + Matrix2::identity() * CAUTION
+        };
+        let Some(covariance) = self.covariance(cautious) else { return 0.0 };
+        let pulls = Vec::from_iter(self.runs.iter().map(|run| self.pull(run)));
+        let gradient = DMatrix::from_fn(2, pulls.len(), |row, run| pulls[run][row]) * &self.design;
+        let step = covariance * DVector::from_column_slice(gradient.as_slice());
+        let step = DMatrix::from_column_slice(2, self.design.ncols(), step.as_slice());
+        let farthest = (&step * self.design.transpose()).amax();
+        // The likelihood is not quadratic for much more than a spread.
+        let length = 1.5 / farthest.max(1.5);
+        self.coefficients += Matrix2::from_diagonal(&self.spread) * step * length;
+        farthest
+    }
+
+    /// Takes one step for the spreads, and says how far it went.
+    fn rescale(&mut self) -> f64 {
+        let mut farthest: f64 = 0.0;
+        for (index, [least, most]) in SPREADS.into_iter().enumerate() {
+            let spread = self.spread[index];
+            let mut excess = SPREAD_PEOPLE * ((USUAL_SPREAD[index] / spread).powi(2) - 1.0);
+            let mut information = SPREAD_PEOPLE;
+            for Run { posterior, at_random, .. } in &self.runs {
+                let reliability = posterior.reliability[(index, index)];
+                // Some of the scatter is lost to the fitted coefficients.
+                let expected = reliability * (1.0 - self.coefficients_each);
+                excess += (1.0 - at_random) * (posterior.mean[index].powi(2) - expected);
+                information += (1.0 - at_random) * (reliability.powi(2) + CAUTION);
+            }
+            let factor = (1.0 + excess / information).clamp(0.5, 2.0).sqrt();
+            self.spread[index] = (spread * factor).clamp(least, most);
+            farthest = farthest.max((self.spread[index] / spread - 1.0).abs());
+        }
+        farthest
+    }
+
+    /// Takes out of one trait's predictions whatever chance could have put there, and observes the
+    /// runs for the last time.
+    ///
+    /// The values are then judged from where there is no effect, as in a score test, which holds
+    /// its level in small samples. They still show the whole effect, and a clear one hardly moves.
+    fn doubt(&mut self, wanted: Trait, terms: &[Range<usize>]) {
+        let own = wanted as usize;
+        let covariance = self.covariance(|run| self.usual_reliability(run));
+        for columns in terms.iter().filter(|columns| columns.start > 0) {
+            let places = Vec::from_iter(columns.clone().map(|column| 2 * column + own));
+            let own_part =
+                |all: &DMatrix<f64>| all.select_rows(&places).select_columns(&places).cholesky();
+            let Some(covariance) = covariance.as_ref().and_then(own_part) else { continue };
+            let mut effect = self.coefficients.view_mut((own, columns.start), (1, columns.len()));
+            let in_spreads = effect.transpose() / self.spread[own];
+            let chi_square = in_spreads.dot(&covariance.solve(&in_spreads));
+            effect *= (1.0 - (columns.len() as f64 + BEYOND_CHANCE) / chi_square).max(0.0);
+        }
+        self.observe(true);
+    }
+
+    /// The population was itself estimated from these people, and the less they are worth, the more
+    /// that adds to the variance of an effect between them. This is the factor.
+    fn inflation(&self, wanted: Trait) -> f64 {
+        let each = self.runs.iter().map(|run| run.posterior.reliability * (1.0 - run.at_random));
+        let usual = positive(each.sum::<Matrix2<f64>>() / self.runs.len().max(1) as f64);
+        let Separation { kept, .. } = Separation::of(wanted, usual + self.anchoring());
+        1.0 + SPENT_PEOPLE / (kept * self.people.len() as f64).max(4.0 * SPENT_PEOPLE)
+    }
+
+    fn entry(&self, run: &Run, wanted: Trait) -> Read {
+        let counts_as_lapsing = wanted == Trait::Lapse && run.was_watched;
+        if run.at_random > SURELY_RANDOM && !counts_as_lapsing {
+            return Err(if run.was_watched { LeftOut::AtRandom } else { LeftOut::NoDirection });
+        }
+        let (own, other) = (wanted as usize, 1 - wanted as usize);
+        let anchoring = self.anchoring();
+        let Separation { shared, kept } =
+            Separation::of(wanted, self.usual_reliability(run) + anchoring);
+        let from_usual = (run.prediction - USUAL).component_div(&self.spread);
+        let pull = run.posterior.mean - anchoring * from_usual;
+        let unshrunk = (pull[own] - shared * pull[other]) / kept;
+
+        let rate = run.rate(wanted, self.spread[own]);
+        let value = run.posterior.traits[own] + rate * (unshrunk - run.posterior.mean[own]);
+        let total_variance = rate * rate / kept;
+        let estimate = run.own_estimate(wanted, self.spread);
+        if counts_as_lapsing {
+            let or_all = |lapse: f64| lapse + run.at_random * (1.0 - lapse);
+            let variance = (total_variance - rate * rate).max(0.0);
+            return Ok(Entry {
+                reading: Reading { value: or_all(value), variance },
+                own: Some(or_all(estimate)),
+            });
+        }
+        let variance = (total_variance / (1.0 - run.at_random) - rate * rate).max(0.0);
+        Ok(Entry { reading: Reading { value, variance }, own: Some(estimate) })
+    }
+
+    /// The mean reliability of runs that are as long as `run` and have predictions like it. A run's
+    /// own would not do, because it depends on which way its answers happened to err.
+    fn usual_reliability(&self, run: &Run) -> Matrix2<f64> {
+        let (mut sum, mut total) = (run.posterior.reliability * 1e-3, 1e-3);
+        for peer in self.runs.iter().step_by(self.runs.len().div_ceil(MOST_PEERS)) {
+            let weight = (1.0 - peer.at_random) * run.likeness(peer);
+            sum += peer.posterior.reliability * weight;
+            total += weight;
+        }
+        positive(sum / total)
+    }
+}
+
+/// What the other trait could as well explain is no evidence about the wanted one.
+struct Separation {
+    /// How much of the other's pull shows in the wanted one's.
+    shared: f64,
+    /// The reliability that remains once that is taken out.
+    kept: f64,
+}
+
+impl Separation {
+    fn of(wanted: Trait, reliability: Matrix2<f64>) -> Self {
+        let (own, other) = (wanted as usize, 1 - wanted as usize);
+        let shared = reliability[(own, other)] / reliability[(other, other)];
+        Self { shared, kept: reliability[(own, own)] - shared * reliability[(own, other)] }
+    }
+}
+
+/// A matrix near `reliability` that no direction makes negative.
+fn positive(reliability: Matrix2<f64>) -> Matrix2<f64> {
+    let strength = reliability[(0, 0)].max(0.02);
+    let shared = reliability[(0, 1)].clamp(-strength.sqrt(), strength.sqrt());
+    Matrix2::new(strength, shared, shared, reliability[(1, 1)].max(shared * shared / strength))
+}
+
+impl Run<'_> {
+    /// The posterior in a population with this `mean` and `spread`.
+    fn posterior(&self, mean: Vector2<f64>, spread: Vector2<f64>, in_units: bool) -> Posterior {
+        let [amplitudes, lapses] = [Trait::Strength, Trait::Lapse].map(|of| {
+            let index = of as usize;
+            self.folded(of, mean[index], spread[index], in_units)
+        });
+        let (mut by_amplitude, mut by_lapse, mut product) = ([0.0; 4], [0.0; 4], 0.0);
+        for (lapse, row) in lapses.iter().zip(self.likelihoods.chunks_exact(amplitudes.len())) {
+            let mut sums = [0.0; 4];
+            for (amplitude, likelihood) in amplitudes.iter().zip(row) {
+                accumulate(&mut sums, amplitude, *likelihood);
+            }
+            accumulate(&mut by_amplitude, &sums, lapse[0]);
+            accumulate(&mut by_lapse, lapse, sums[0]);
+            product += sums[1] * lapse[1];
+        }
+        let total = by_amplitude[0];
+        let moment = |index: usize| Vector2::new(by_amplitude[index], by_lapse[index]) / total;
+        let (mean, squares) = (moment(1), moment(2));
+        let second = Matrix2::new(squares[0], product / total, product / total, squares[1]);
+        Posterior {
+            log_evidence: self.summary.surface.log_peak + total.ln(),
+            mean,
+            reliability: Matrix2::identity() - (second - mean * mean.transpose()),
+            traits: moment(3),
+        }
+    }
+
+    /// A normal distribution on the surface's window, with what lies beyond added to its edges. Each
+    /// place has its probability, and that times the deviate, its square, and the trait.
+    fn folded(&self, of: Trait, mean: f64, spread: f64, in_units: bool) -> Vec<[f64; 4]> {
+        let surface = &self.summary.surface;
+        let (lattice, window) = match of {
+            Trait::Strength => (surface.resolution.amplitudes(), &surface.amplitudes),
+            Trait::Lapse => (surface.resolution.lapses(), &surface.lapses),
+        };
+        let mut places = vec![[0.0; 4]; window.len()];
+        for (index, deviate, probability) in normal_on(lattice, mean, spread) {
+            let place = (index.max(0) as usize).clamp(window.start, window.end - 1) - window.start;
+            let value = if in_units { self.in_units(of, mean + spread * deviate) } else { 0.0 };
+            accumulate(&mut places[place], &[1.0, deviate, deviate * deviate, value], probability);
+        }
+        places
+    }
+
+    /// How fast the population's mean of a trait rises with its prediction, in spreads.
+    fn rate(&self, of: Trait, spread: f64) -> f64 {
+        let mean = self.prediction[of as usize];
+        let deviates = (-4..=4).map(f64::from);
+        let each = deviates.map(|z| normal_density(z) * z * self.in_units(of, mean + spread * z));
+        each.sum()
+    }
+
+    /// The posterior mean of one trait, if the population says nothing of that trait.
+    fn own_estimate(&self, of: Trait, mut spread: Vector2<f64>) -> f64 {
+        let (index, mut mean) = (of as usize, self.prediction);
+        (mean[index], spread[index]) = (USUAL[index], 2.0 * USUAL_SPREAD[index]);
+        self.posterior(mean, spread, true).traits[index]
+    }
+
+    /// The strength that has this log A, or the lapse rate that has these log odds.
+    fn in_units(&self, of: Trait, value: f64) -> f64 {
+        match of {
+            Trait::Strength => von_mises_length(value.exp() * nats_per_z(self.summary.sigma) / 2.0),
+            Trait::Lapse => logistic(value),
+        }
+    }
+
+    /// From 1, for a run with the same prediction and as many trials, down to 0.
+    fn likeness(&self, other: &Self) -> f64 {
+        let apart = |a: u32, b: u32| f64::from(a.abs_diff(b)) / f64::from(a + b + 8);
+        let [own, theirs] = [self.summary, other.summary];
+        let distances = [
+            (self.prediction[0] - other.prediction[0]) / 0.4,
+            (self.prediction[1] - other.prediction[1]) / 0.7,
+            apart(own.trials, theirs.trials) / 0.2,
+            apart(own.catch_trials.answered, theirs.catch_trials.answered) / 0.3,
+        ];
+        (-distances.iter().map(|distance| distance * distance).sum::<f64>() / 2.0).exp()
+    }
+}
+
+/// Each place of a lattice, or of its continuation, that a normal distribution reaches: its index,
+/// its deviate and its probability.
+fn normal_on(lattice: Lattice, mean: f64, spread: f64) -> impl Iterator<Item = (i32, f64, f64)> {
+    let [first, last] = [-REACH, REACH].map(|z| lattice.index(mean + spread * z).round() as i32);
+    (first..=last).map(move |index| {
+        let deviate = (lattice.value(index.into()) - mean) / spread;
+        (index, deviate, normal_density(deviate) * lattice.step / spread)
+    })
+}
+
+fn normal_density(z: f64) -> f64 {
+    (-z * z / 2.0).exp() / std::f64::consts::TAU.sqrt()
+}
+
+fn accumulate(sums: &mut [f64; 4], terms: &[f64; 4], weight: f64) {
+    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += weight * term);
+}
