@@ -46,7 +46,7 @@ export function launchWithHistory() {
 /**
  * A profile on disk. The function that this gives quits its browser, starts another, and opens a page.
  *
- * @param {import("node:test").TestContext} test
+ * @param {{ after: (tidy: () => Promise<void>) => void }} test
  */
 export async function lastingProfile(test) {
   const folder = await mkdtemp(join(tmpdir(), "lightprior-profile-"));
