@@ -18,7 +18,7 @@ after(async () => {
 });
 
 test("figures are saved at the chosen width and sign, which the analysis keeps", async (t) => {
-  for (const [condition, bias] of Object.entries({ before: "10", после: "35" })) {
+  for (const [condition, bias] of Object.entries({ before: "10", אחרי: "35" })) {
     const people = `--observers 4 --adaptive 72 --spread 8 --bias ${bias}`.split(" ");
     await lightprior("simulate", ...people, "--condition", condition, "--out", runs);
   }
@@ -40,8 +40,11 @@ test("figures are saved at the chosen width and sign, which the analysis keeps",
   const saved = async (format) =>
     (await download(page, `[aria-label="Save model-1-means as ${format}"]`)).bytes;
   assert.match((await saved("SVG")).toString(), /width="85mm".*negative is left/s);
-  // The Cyrillic label is drawn by the browser, and set into the PDF as a mask.
-  assert.match((await saved("PDF")).toString("latin1"), /^%PDF.*MediaBox \[0 0 240\.94.*SMask/s);
+  // The Hebrew label is drawn by the browser, and set into the PDF as a mask.
+  const pdf = (await saved("PDF")).toString("latin1");
+  for (const part of ["MediaBox [0 0 240.94", "FontFile2", "SMask"])
+    assert(pdf.includes(part), part);
+  assert.equal((await saved("TIFF")).toString("latin1", 0, 4), "II*\0");
   const png = await saved("PNG");
   const mm = (1000 * png.readUInt32BE(16)) / png.readUInt32BE(png.indexOf("pHYs") + 4);
   assert(Math.abs(mm - 85) < 0.01, `${mm} mm`);

@@ -3,7 +3,7 @@ use fit::numbers::direction_in_words;
 
 use crate::dial::Dial;
 use crate::legend::{Legend, Swatch};
-use crate::{Figure, Ink, PolarLabels, Sketch, given_or};
+use crate::{Figure, Ink, PolarLabels, Sketch, Title, given_or};
 
 /// A polar plot of many people's directions, with their mean.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +14,8 @@ pub struct ArrowPlot {
     pub arrows: Vec<Arrow>,
     /// What the key calls the arrows.
     pub arrows_label: String,
+    /// The title of the key, if any.
+    pub key_title: String,
     /// One for each group.
     pub means: Vec<MeanArrow>,
     /// Directions to compare with.
@@ -72,12 +74,16 @@ impl Figure for ArrowPlot {
         })
     }
 
+    fn titles(&mut self) -> Vec<(Title, &mut String)> {
+        vec![(Title::Key, &mut self.key_title)]
+    }
+
     fn sketch(&self, width: f64) -> Sketch {
         let mut sketch = Sketch::titled(width, &self.title);
         let dial = Dial::append(&mut sketch);
         dial.label(&mut sketch, &self.labels);
         let centre = dial.at(Angle::UP, 0.0);
-        let mut legend = Legend::default();
+        let mut legend = Legend::titled(&self.key_title);
 
         let opacity = (3.0 / (self.arrows.len() as f64).sqrt()).clamp(0.12, 0.75);
         for arrow in &self.arrows {
@@ -86,8 +92,10 @@ impl Figure for ArrowPlot {
             legend.add(&self.arrows_label, Swatch::Arrow(arrow.ink.wash(0.75).pen(1.2)));
         }
         for mean in &self.means {
+            legend.add(&mean.label, Swatch::Arrow(mean.ink.pen(3.2)));
+        }
+        for mean in &self.means {
             let pen = mean.ink.pen(3.2);
-            legend.add(&mean.label, Swatch::Arrow(pen));
             if let Some([from, to]) = mean.interval {
                 let span_deg = to.turned(-from.degrees()).degrees();
                 let wedge = dial.arc(from, span_deg, 1.0).chain([centre]);

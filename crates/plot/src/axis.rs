@@ -1,17 +1,20 @@
+use crate::sketch::LINE;
+use crate::span::Span;
 use crate::{Align, Ink, Point, Sketch, Text};
 
 /// One axis of a chart.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Axis {
-    label: String,
+    pub(super) label: String,
     unit: String,
     log: bool,
+    reversed: bool,
     range: Option<(f64, f64)>,
     step: Option<f64>,
 }
 
 impl Axis {
-    /// A linear axis that covers the data.
+    /// A linear axis that covers the data. Its title should name the unit.
     pub fn new(label: impl Into<String>) -> Self {
         Self { label: label.into(), ..Self::default() }
     }
@@ -20,6 +23,12 @@ impl Axis {
     #[must_use]
     pub fn log(self) -> Self {
         Self { log: true, ..self }
+    }
+
+    /// With the greatest value at its start.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        Self { reversed: true, ..self }
     }
 
     /// With fixed ends. Values beyond them are left out.
@@ -40,13 +49,9 @@ impl Axis {
         Self { unit: unit.into(), ..self }
     }
 
-    pub(super) fn label(&self) -> &str {
-        &self.label
-    }
-
-    /// The scale that shows `values`, with about `ticks` ticks.
-    pub(super) fn scale(&self, values: impl Iterator<Item = f64>, ticks: f64) -> Scale {
-        let (low, high) = self.ends(values);
+    /// The scale that shows `span`, with about `ticks` ticks.
+    pub(super) fn scale(&self, span: Option<Span>, ticks: f64) -> Scale {
+        let (low, high) = self.ends(span);
         let values = if self.log && high - low >= 0.7 {
             log_ticks(low, high, ticks)
         } else {
@@ -54,18 +59,22 @@ impl Axis {
             linear_ticks(plain(low), plain(high), self.step, ticks)
         };
         let ticks = values.into_iter().map(|value| (value, number(value) + &self.unit)).collect();
-        Scale { log: self.log, low, high, ticks }
+        let (start, end) = if self.reversed { (high, low) } else { (low, high) };
+        Scale { log: self.log, start, end, ticks }
+    }
+
+    /// The span of those `values` that it can show.
+    pub(super) fn span_of(&self, values: impl Iterator<Item = f64>) -> Option<Span> {
+        Span::of(values.filter(|&value| !self.log || value > 0.0))
     }
 
     /// The ends, as logs on a log axis.
-    fn ends(&self, values: impl Iterator<Item = f64>) -> (f64, f64) {
+    fn ends(&self, span: Option<Span>) -> (f64, f64) {
         let straighten = |value: f64| if self.log { value.log10() } else { value };
         if let Some((from, to)) = self.range.filter(|(from, to)| from < to) {
             return (straighten(from), straighten(to));
         }
-        let values = values.map(straighten).filter(|value| value.is_finite());
-        let span = values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        let (low, high) = span.unwrap_or((0.0, 1.0));
+        let (low, high) = span.map_or((0.0, 1.0), |at| (straighten(at.low), straighten(at.high)));
         let flat = high - low <= 1e-9 * high.abs();
         let margin = if flat { 0.5_f64.max(0.01 * high.abs()) } else { 0.05 * (high - low) };
         // Counts and errors stand on their zero.
@@ -76,20 +85,25 @@ impl Axis {
 /// An axis fitted to its data.
 pub(super) struct Scale {
     log: bool,
-    low: f64,
-    high: f64,
-    pub ticks: Vec<(f64, String)>,
+    start: f64,
+    end: f64,
+    ticks: Vec<(f64, String)>,
 }
 
 impl Scale {
     /// How far along the axis `value` lies: 0 and 1 are its ends.
     pub fn share(&self, value: f64) -> f64 {
-        (if self.log { value.log10() } else { value } - self.low) / (self.high - self.low)
+        (if self.log { value.log10() } else { value } - self.start) / (self.end - self.start)
     }
 
-    /// The room that it takes as a vertical axis, with its label.
-    pub fn margin(&self) -> f64 {
-        28.0 + self.ticks.iter().map(|(_, number)| Text::small(number).width()).fold(0.0, f64::max)
+    /// The values at the two ends of a linear axis.
+    pub fn ends(&self) -> [f64; 2] {
+        [self.start, self.end]
+    }
+
+    /// Each tick's number, at its share of the axis.
+    pub fn placed_ticks(&self) -> Vec<(f64, String)> {
+        self.ticks.iter().map(|(value, number)| (self.share(*value), number.clone())).collect()
     }
 
     /// Whether `value` lies on the axis.
@@ -108,7 +122,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// The room that [`draw_foot`](Self::draw_foot) takes.
+    /// The room that [`draw_foot`](Self::draw_foot) takes, with a title of one line.
     pub const FOOT: f64 = 42.0;
 
     /// The point at these shares of the width and height, from the lower left corner.
@@ -116,29 +130,44 @@ impl Frame {
         (self.left + across * (self.right - self.left), self.bottom - up * (self.bottom - self.top))
     }
 
-    /// The horizontal axis. Each tick is at a share of the width.
-    pub fn draw_foot(self, sketch: &mut Sketch, ticks: &[(f64, String)], label: &str) {
-        let pen = Ink::Grey.pen(0.9);
-        sketch.line([self.at(0.0, 0.0), self.at(1.0, 0.0)], pen);
-        for (share, number) in ticks {
-            let (x, y) = self.at(*share, 0.0);
-            sketch.line([(x, y), (x, y + 4.0)], pen);
-            sketch.text((x, y + 13.0), Text::small(number));
+    /// Adds a frame of this height to the foot of `sketch`, with its vertical axis as faint rules.
+    pub fn append(sketch: &mut Sketch, height: f64, scale: &Scale, title: &str) -> Self {
+        let top = sketch.height + 16.0;
+        let title = Text::new(title).upright().lines(height + 30.0);
+        let title_width = sketch.paragraph((10.0, top + height / 2.0), title);
+        let numbers = scale.ticks.iter().map(|(_, number)| Text::small(number).width());
+        let left = title_width + 14.0 + numbers.fold(0.0, f64::max);
+        let frame = Self { left, right: sketch.width - 18.0, top, bottom: top + height };
+        for (share, number) in scale.placed_ticks() {
+            let (x, y) = frame.at(0.0, share);
+            sketch.line([(x, y), (frame.right, y)], Ink::Grey.wash(0.18).pen(0.75));
+            sketch.text((x - 6.0, y), Text::small(&number).align(Align::Right));
         }
-        let middle = self.at(0.5, 0.0).0;
-        let label = Text::new(label).within(2.0 * (sketch.width - middle));
-        sketch.text((middle, self.bottom + 31.0), label);
+        frame
     }
 
-    /// The vertical axis, as faint rules.
-    pub fn draw_side(self, sketch: &mut Sketch, scale: &Scale, label: &str) {
-        for (value, number) in &scale.ticks {
-            let (x, y) = self.at(0.0, scale.share(*value));
-            sketch.line([(x, y), (self.right, y)], Ink::Grey.wash(0.18).pen(0.75));
-            sketch.text((x - 6.0, y), Text::small(number).align(Align::Right));
+    /// The horizontal axis, which ends `sketch`. Each tick is at a share of the width.
+    pub fn draw_foot(self, sketch: &mut Sketch, ticks: &[(f64, String)], title: &str) {
+        self.draw_baseline(sketch, ticks.iter().map(|(share, _)| *share));
+        for (share, number) in ticks {
+            sketch.text((self.at(*share, 0.0).0, self.bottom + 13.0), Text::small(number));
         }
-        let label = Text::new(label).upright().within(self.bottom - self.top + 24.0);
-        sketch.text((10.0, self.at(0.0, 0.5).1), label);
+        self.draw_foot_title(sketch, LINE, title);
+    }
+
+    pub fn draw_baseline(self, sketch: &mut Sketch, ticks: impl Iterator<Item = f64>) {
+        let pen = Ink::Grey.pen(0.9);
+        sketch.line([self.at(0.0, 0.0), self.at(1.0, 0.0)], pen);
+        for (x, y) in ticks.map(|share| self.at(share, 0.0)) {
+            sketch.line([(x, y), (x, y + 4.0)], pen);
+        }
+    }
+
+    /// Ends `sketch` with the horizontal axis's title, under labels of this `depth`.
+    pub fn draw_foot_title(self, sketch: &mut Sketch, depth: f64, title: &str) {
+        let (middle, below) = (self.at(0.5, 0.0).0, self.bottom + depth + LINE);
+        let lines = Text::new(title).lines(2.0 * (sketch.width - middle));
+        sketch.height = below + sketch.paragraph((middle, below + 3.0), lines);
     }
 }
 
@@ -173,7 +202,7 @@ mod tests {
     use super::*;
 
     fn ticks(axis: Axis, values: &[f64]) -> String {
-        let ticks = axis.scale(values.iter().copied(), 5.0).ticks;
+        let ticks = axis.scale(Span::of(values.iter().copied()), 5.0).ticks;
         ticks.into_iter().map(|(_, number)| number).collect::<Vec<_>>().join(" ")
     }
 

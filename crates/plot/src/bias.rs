@@ -2,13 +2,18 @@ use experiment::Angle;
 use fit::numbers::direction_in_words;
 
 use crate::axis::Frame;
-use crate::{Align, Figure, Ink, Sign, Sketch, Stroke, Text, given_or};
+use crate::sketch::LINE;
+use crate::span::{Span, strays_note};
+use crate::{Align, Figure, Ink, Paint, Sign, Sketch, Stroke, Text, Title, given_or, sentences};
 
 /// Beyond this many people, rows close up and lose their labels.
 const LABELLED_ROWS: usize = 30;
 const ROW: f64 = 16.0;
+/// The axis ends at multiples of this.
+const STEP_DEG: f64 = 5.0;
 
 /// Each person's bias with its interval, one above another. A leftward bias lies to the left.
+/// People far from the rest are marked at the axis's ends, and do not stretch it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BiasPlot {
     /// From top to bottom.
@@ -17,6 +22,8 @@ pub struct BiasPlot {
     pub means: Vec<BiasRow>,
     /// How the axis is numbered.
     pub sign: Sign,
+    /// The axis's title, in place of the usual one.
+    pub title: Option<String>,
     /// The text alternative. If it is empty, an English one is generated.
     pub description: String,
 }
@@ -57,37 +64,85 @@ impl BiasRow {
 /// The stretch of the circle that the axis shows.
 struct Stretch {
     centre_deg: f64,
-    low_deg: f64,
-    high_deg: f64,
-    step_deg: f64,
+    span: Span,
 }
 
 impl Stretch {
-    /// It is cut open below if most of `rows` point up, and above if most point down.
-    fn of<'a>(rows: impl Iterator<Item = &'a BiasRow> + Clone, ticks: f64) -> Self {
-        let upward: f64 = rows.clone().map(|row| Angle::from(row.bias_deg).unit_vector().0).sum();
-        let centre_deg = if upward < 0.0 { 180.0 } else { 0.0 };
-        let values = rows.flat_map(|row| {
+    /// It is cut open below if most of the rows point up, and above if most point down.
+    fn of(BiasPlot { people, means, .. }: &BiasPlot) -> Self {
+        let upward = |row: &BiasRow| Angle::from(row.bias_deg).unit_vector().0;
+        let is_downward = people.iter().chain(means).map(upward).sum::<f64>() < 0.0;
+        let centre_deg = if is_downward { 180.0 } else { 0.0 };
+        let values = |row: &BiasRow| {
             row.pieces(centre_deg).into_iter().flatten().chain([row.unwrapped(centre_deg)])
-        });
-        let (low, high) = values
-            .fold((centre_deg - 5.0, centre_deg + 5.0), |(low, high), value| {
-                (value.min(low), value.max(high))
-            });
-        let steps = [5.0, 10.0, 20.0, 30.0, 45.0];
-        let step_deg = steps.into_iter().find(|step| step * ticks >= high - low).unwrap_or(90.0);
-        let (low, high) = ((low / step_deg).floor(), (high / step_deg).ceil());
-        Self { centre_deg, low_deg: low * step_deg, high_deg: high * step_deg, step_deg }
+        };
+        let least = Span { low: centre_deg - STEP_DEG, high: centre_deg + STEP_DEG };
+        let needed = Vec::from_iter(means.iter().flat_map(values).chain([least.low, least.high]));
+        // First the stray people are set aside, and then the stray ends of the others' intervals.
+        let biases = Vec::from_iter(people.iter().map(|row| row.unwrapped(centre_deg)));
+        let near = Span::without_strays(&biases, &needed).unwrap_or(least);
+        let others = people.iter().filter(|row| near.holds(row.unwrapped(centre_deg)));
+        let others = Vec::from_iter(others.flat_map(values));
+        let Span { low, high } = Span::without_strays(&others, &needed).unwrap_or(least);
+        let (low, high) = ((low / STEP_DEG).floor(), (high / STEP_DEG).ceil());
+        Self { centre_deg, span: Span { low: low * STEP_DEG, high: high * STEP_DEG } }
     }
 
     fn share(&self, bias_deg: f64) -> f64 {
-        (self.high_deg - bias_deg) / (self.high_deg - self.low_deg)
+        ((self.span.high - bias_deg) / self.span.length()).clamp(0.0, 1.0)
     }
 
-    fn ticks(&self, sign: Sign) -> Vec<(f64, String)> {
-        let values = (0..).map(|i| self.low_deg + f64::from(i) * self.step_deg);
-        let label = |value| sign.tick(Angle::from_bias(value));
-        values.take_while(|&v| v <= self.high_deg).map(|v| (self.share(v), label(v))).collect()
+    /// At most about `count` ticks.
+    fn ticks(&self, sign: Sign, count: f64) -> Vec<(f64, String)> {
+        let mut steps = [5.0, 10.0, 20.0, 30.0, 45.0].into_iter();
+        let step_deg = steps.find(|step| step * count >= self.span.length()).unwrap_or(90.0);
+        let first = (self.span.low / step_deg).ceil();
+        let values = (0..).map(|index| (first + f64::from(index)) * step_deg);
+        let tick = |value| (self.share(value), sign.tick(Angle::from_bias(value)));
+        values.take_while(|&value| value <= self.span.high).map(tick).collect()
+    }
+
+    /// Draws `row`, with its interval in `paint`.
+    fn draw(&self, sketch: &mut Sketch, frame: Frame, row: &BiasRow, place: Place, paint: Paint) {
+        let Place { y, radius } = place;
+        let at = |bias_deg| (frame.at(self.share(bias_deg), 0.0).0, y);
+        for [low, high] in row.pieces(self.centre_deg) {
+            if low < self.span.high && high > self.span.low {
+                sketch.line([at(low), at(high)], paint.pen(0.55 * radius));
+            }
+        }
+        match row.unwrapped(self.centre_deg) {
+            bias_deg if self.span.holds(bias_deg) => sketch.dot(at(bias_deg), radius, row.ink),
+            bias_deg => {
+                let outwards = if bias_deg > self.span.high { -1.0 } else { 1.0 };
+                sketch.arrowhead(at(bias_deg), (outwards, 0.0), row.ink);
+            }
+        }
+    }
+}
+
+/// Where a row stands, and how large its dot is.
+#[derive(Clone, Copy)]
+struct Place {
+    y: f64,
+    radius: f64,
+}
+
+impl BiasPlot {
+    fn axis_title(&self) -> String {
+        self.title.clone().unwrap_or_else(|| self.sign.label("Bias"))
+    }
+
+    fn is_labelled(&self) -> bool {
+        self.people.len() <= LABELLED_ROWS
+    }
+
+    /// The room for the rows' labels.
+    fn label_width(&self, width: f64) -> f64 {
+        let people = self.people.iter().filter(|_| self.is_labelled());
+        let people = people.map(|row| Text::small(&row.label).width());
+        let means = self.means.iter().map(|row| Text::title(&row.label).width());
+        people.chain(means).fold(8.0, f64::max).min(0.32 * width)
     }
 }
 
@@ -104,41 +159,53 @@ impl Figure for BiasPlot {
         })
     }
 
+    fn caption(&self) -> String {
+        let Stretch { centre_deg, span } = Stretch::of(self);
+        let strays = self.people.iter().filter(|row| !span.holds(row.unwrapped(centre_deg)));
+        let means = if self.means.is_empty() { "" } else { "Large dots: means" };
+        let people = "Small dots: each person’s bias";
+        let bars = "Bars: 95% intervals, as far as the axis reaches";
+        sentences([people, means, bars, &strays_note(strays.count())])
+    }
+
+    fn titles(&mut self) -> Vec<(Title, &mut String)> {
+        let title = self.axis_title();
+        vec![(Title::X, self.title.insert(title))]
+    }
+
     fn sketch(&self, width: f64) -> Sketch {
-        let labelled = self.people.len() <= LABELLED_ROWS;
-        let pitch = if labelled { ROW } else { 400.0 / self.people.len() as f64 };
-        let people = self.people.iter().enumerate().map(|(i, row)| {
-            let label = Text::small(if labelled { &row.label } else { "" });
-            (row, label, 10.0 + pitch * (i as f64 + 0.5), (pitch / 5.5).clamp(0.9, 2.8))
-        });
-        let below = 14.0 + pitch * self.people.len() as f64;
-        let means =
-            self.means.iter().enumerate().map(|(i, row)| {
-                (row, Text::title(&row.label), below + 20.0 * (i as f64 + 0.5), 4.6)
-            });
-        let rows: Vec<_> = people.chain(means).collect();
+        let (stretch, labels) = (Stretch::of(self), self.label_width(width));
+        let mut frame = Frame { left: labels + 14.0, right: width - 20.0, top: 6.0, bottom: 10.0 };
+        let mut sketch = Sketch::new(width, 0.0);
 
-        let labels = rows.iter().map(|row| row.1.width()).fold(8.0, f64::max).min(0.32 * width);
-        let bottom = below + 20.0 * self.means.len() as f64 + 4.0;
-        let frame = Frame { left: labels + 14.0, right: width - 20.0, top: 6.0, bottom };
-        let ticks = ((frame.right - frame.left) / 55.0).max(3.0);
-        let stretch = Stretch::of(self.people.iter().chain(&self.means), ticks);
-        let x = |bias_deg| frame.at(stretch.share(bias_deg), 0.0).0;
-
-        let mut sketch = Sketch::new(width, bottom + Frame::FOOT + 4.0);
-        frame.draw_foot(&mut sketch, &stretch.ticks(self.sign), &self.sign.label("Bias"));
-        let vertical = [frame.top, bottom].map(|y| (x(stretch.centre_deg), y));
-        sketch.line(vertical, Ink::Black.wash(0.7).pen(0.9).stroke(Stroke::Dashed));
-        for (row, label, y, radius) in rows {
-            sketch.text((labels + 4.0, y), label.align(Align::Right).within(labels));
-            // Intervals that overlap are paler, so that the dots show through.
-            let crowded = !labelled && radius < 3.0;
-            let pen = row.ink.wash(if crowded { (pitch / 4.0).clamp(0.12, 0.5) } else { 0.8 });
-            for piece in row.pieces(stretch.centre_deg) {
-                sketch.line(piece.map(|end| (x(end), y)), pen.pen(0.55 * radius));
+        let pitch = if self.is_labelled() { ROW } else { 400.0 / self.people.len() as f64 };
+        // Intervals that overlap are paler, so that the dots show through.
+        let opacity = if self.is_labelled() { 0.8 } else { (pitch / 4.0).clamp(0.12, 0.5) };
+        for row in &self.people {
+            let place =
+                Place { y: frame.bottom + pitch / 2.0, radius: (pitch / 5.5).clamp(0.9, 2.8) };
+            if self.is_labelled() {
+                let label = Text::small(&row.label).align(Align::Right).within(labels);
+                sketch.text((labels + 4.0, place.y), label);
             }
-            sketch.dot((x(row.unwrapped(stretch.centre_deg)), y), radius, row.ink);
+            stretch.draw(&mut sketch, frame, row, place, row.ink.wash(opacity));
+            frame.bottom += pitch;
         }
+        frame.bottom += 4.0;
+        for row in &self.means {
+            let label = Text::title(&row.label).align(Align::Right).lines(labels);
+            let height =
+                6.0 + sketch.paragraph((labels + 4.0, frame.bottom + 10.0), label).max(LINE);
+            let place = Place { y: frame.bottom + height / 2.0, radius: 4.6 };
+            stretch.draw(&mut sketch, frame, row, place, row.ink.wash(0.8));
+            frame.bottom += height;
+        }
+        frame.bottom += 4.0;
+
+        let vertical = [0.0, 1.0].map(|up| frame.at(stretch.share(stretch.centre_deg), up));
+        sketch.line(vertical, Ink::Black.wash(0.7).pen(0.9).stroke(Stroke::Dashed));
+        let ticks = stretch.ticks(self.sign, ((frame.right - frame.left) / 45.0).max(3.0));
+        frame.draw_foot(&mut sketch, &ticks, &self.axis_title());
         sketch
     }
 }

@@ -1,32 +1,33 @@
-use crate::{Figure, Sketch};
+use crate::{Figure, Sketch, Title, sentences};
 
-/// A figure with a line of small print under it, such as that its data are simulated.
+/// A figure with more in its caption, such as that its data are simulated.
 pub struct Captioned {
     /// The figure.
     pub figure: Box<dyn Figure>,
-    /// The small print, if any.
+    /// What to add to its caption, if anything.
     pub note: String,
-    /// What to add to the figure's description.
+    /// What to add to its description, which a saved file holds unseen.
     pub detail: String,
-}
-
-impl Captioned {
-    fn annotate(&self, mut sketch: Sketch) -> Sketch {
-        sketch.footnotes(std::slice::from_ref(&self.note));
-        sketch
-    }
 }
 
 impl Figure for Captioned {
     fn description(&self) -> String {
-        format!("{} {}", self.figure.description(), self.detail)
+        sentences([&*self.figure.description(), &self.detail])
+    }
+
+    fn caption(&self) -> String {
+        sentences([&*self.figure.caption(), &self.note])
+    }
+
+    fn titles(&mut self) -> Vec<(Title, &mut String)> {
+        self.figure.titles()
     }
 
     fn sketch(&self, width: f64) -> Sketch {
-        self.annotate(self.figure.sketch(width))
+        self.figure.sketch(width)
     }
 
     fn sketch_for_display(&self, width: f64) -> Sketch {
-        self.annotate(self.figure.sketch_for_display(width))
+        self.figure.sketch_for_display(width)
     }
 }

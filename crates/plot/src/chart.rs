@@ -1,6 +1,6 @@
 use crate::axis::{Frame, Scale, number};
 use crate::legend::{Legend, Swatch};
-use crate::{Align, Axis, Figure, Ink, Point, Sketch, Stroke, Text, given_or};
+use crate::{Align, Axis, Figure, Ink, Point, Sketch, Stroke, Text, Title, given_or};
 
 /// Lines, points, bars and bands on two axes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +13,10 @@ pub struct Chart {
     pub y: Axis,
     /// The data, in the order of drawing.
     pub series: Vec<Series>,
+    /// The title of the key, if any.
+    pub key_title: String,
+    /// What the marks mean.
+    pub caption: String,
     /// Values to point out.
     pub marks: Vec<Mark>,
     /// The height as a share of the width.
@@ -169,7 +173,9 @@ impl Area {
 }
 
 impl Chart {
-    fn area(&self, width: f64, top: f64) -> Area {
+    /// Adds the axes to the foot of `sketch`.
+    fn draw_axes(&self, sketch: &mut Sketch) -> Area {
+        let width = sketch.width;
         let usual = (0.56 * width).clamp(170.0, 300.0);
         let height = self.aspect.map_or(usual, |aspect| (aspect * width - Frame::FOOT).max(80.0));
         let points: Vec<_> = self.series.iter().flat_map(Series::extent).collect();
@@ -178,17 +184,18 @@ impl Chart {
         };
         let xs = points.iter().map(|point| point.0).chain(marked(true));
         let ys = points.iter().map(|point| point.1).chain(marked(false));
-        let x = self.x.scale(xs, (width / 75.0).clamp(3.0, 8.0));
-        let y = self.y.scale(ys, (height / 42.0).clamp(3.0, 6.0));
-        let left = y.margin();
-        Area { frame: Frame { left, right: width - 16.0, top, bottom: top + height }, x, y }
+        let x = self.x.scale(self.x.span_of(xs), (width / 75.0).clamp(3.0, 8.0));
+        let y = self.y.scale(self.y.span_of(ys), (height / 42.0).clamp(3.0, 6.0));
+        let frame = Frame::append(sketch, height, &y, &self.y.label);
+        frame.draw_foot(sketch, &x.placed_ticks(), &self.x.label);
+        Area { frame, x, y }
     }
 }
 
 impl Figure for Chart {
     fn description(&self) -> String {
         given_or(&self.description, || {
-            let mut text = format!("Chart of {} against {}.", self.y.label(), self.x.label());
+            let mut text = format!("Chart of {} against {}.", self.y.label, self.x.label);
             for series in self.series.iter().filter(|series| series.form != Form::Band) {
                 let values = series.points.iter().map(|point| (point.1 * 100.0).round() / 100.0);
                 let (low, high) = (values.clone().reduce(f64::min), values.reduce(f64::max));
@@ -203,18 +210,25 @@ impl Figure for Chart {
         })
     }
 
+    fn caption(&self) -> String {
+        self.caption.clone()
+    }
+
+    fn titles(&mut self) -> Vec<(Title, &mut String)> {
+        let has_key = self.series.iter().any(|series| !series.label.is_empty());
+        let mut titles = vec![(Title::X, &mut self.x.label), (Title::Y, &mut self.y.label)];
+        titles.extend(has_key.then_some((Title::Key, &mut self.key_title)));
+        titles
+    }
+
     fn sketch(&self, width: f64) -> Sketch {
         let mut sketch = Sketch::titled(width, &self.title);
-        let area = self.area(width, sketch.height + 16.0);
-        let ticks = area.x.ticks.iter().map(|(x, number)| (area.x.share(*x), number.clone()));
-        area.frame.draw_side(&mut sketch, &area.y, self.y.label());
-        area.frame.draw_foot(&mut sketch, &Vec::from_iter(ticks), self.x.label());
-        let mut legend = Legend::default();
+        let area = self.draw_axes(&mut sketch);
+        let mut legend = Legend::titled(&self.key_title);
         for series in &self.series {
             legend.add(&series.label, series.draw(&mut sketch, &area));
         }
         self.marks.iter().for_each(|mark| mark.draw(&mut sketch, &area));
-        sketch.height = area.frame.bottom + Frame::FOOT;
         sketch.append(legend.sketch(width));
         sketch
     }

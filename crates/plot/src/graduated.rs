@@ -3,9 +3,15 @@
 use experiment::Angle;
 
 use crate::dial::Dial;
-use crate::{ArrowPlot, Figure, Ink, PolarLabels, PriorGrid, PriorPlot, Sign, Sketch, Text};
+use crate::panels::tile;
+use crate::{
+    ArrowPlot, Figure, Ink, PolarLabels, PriorGrid, PriorPlot, Sign, Sketch, Text, Title, sentences,
+};
 
-/// A polar plot with degrees round its rim, and its radial scales in words.
+/// The least width at which graduated dials stand side by side.
+const DIAL_WIDTH: f64 = 280.0;
+
+/// A polar plot with degrees round its rim, and its radial scales in its caption.
 pub struct Graduated {
     figure: Box<dyn Figure>,
     /// The title above its one dial. A grid's dials have no room for ticks.
@@ -26,7 +32,7 @@ impl PolarLabels {
 
 fn scales(plots: &[PriorPlot]) -> Vec<String> {
     let scales = [
-        (plots.iter().any(PriorPlot::has_answers), "%: proportion of answers"),
+        (plots.iter().any(PriorPlot::has_answers), "Percentages: proportion of answers"),
         (plots.iter().any(PriorPlot::has_prior), "×: prior density, in multiples of a flat prior"),
         (plots.iter().any(|plot| plot.mean.is_some()), "Arrow’s length: strength, 1 at the rim"),
     ];
@@ -54,14 +60,47 @@ impl PriorGrid {
 }
 
 impl ArrowPlot {
-    /// With degrees, and with these lines to say what the arrows' lengths are.
-    pub(super) fn graduated(mut self, sign: Sign, scales: Vec<String>) -> Graduated {
-        self.labels.number(sign);
-        Graduated { title: Some(self.title.clone()), figure: Box::new(self), sign, scales }
+    /// `plots` with degrees, and with these sentences to say what the arrows' lengths are.
+    pub(super) fn graduated(plots: Vec<Self>, sign: Sign, scales: Vec<String>) -> Graduated {
+        let dial = |mut plot: Self| {
+            plot.labels.number(sign);
+            let title = Some(plot.title.clone());
+            Graduated { title, figure: Box::new(plot), sign, scales: Vec::new() }
+        };
+        let figure = Box::new(Dials(plots.into_iter().map(dial).collect()));
+        Graduated { figure, title: None, sign, scales }
+    }
+}
+
+/// Dials side by side, which share a caption.
+struct Dials(Vec<Graduated>);
+
+impl Figure for Dials {
+    fn description(&self) -> String {
+        Vec::from_iter(self.0.iter().map(|dial| dial.figure.description())).join(" ")
+    }
+
+    fn titles(&mut self) -> Vec<(Title, &mut String)> {
+        self.0.iter_mut().flat_map(Figure::titles).collect()
+    }
+
+    fn sketch(&self, width: f64) -> Sketch {
+        tile(width, (width / DIAL_WIDTH) as usize, &self.0, |_, dial, width| dial.sketch(width))
     }
 }
 
 impl Graduated {
+    /// With a title over its key, if its colours stand for a factor's levels.
+    #[must_use]
+    pub fn keyed(mut self, key_title: &str) -> Self {
+        self.titles().into_iter().for_each(|(_, title)| *title = key_title.into());
+        self
+    }
+
+    fn convention(&self) -> String {
+        format!("Degrees are from straight above, and {} is left", self.sign)
+    }
+
     fn annotate(&self, mut sketch: Sketch) -> Sketch {
         let dial = |title: &String| Dial::append(&mut Sketch::titled(sketch.width, title));
         if let Some(dial) = self.title.as_ref().map(dial) {
@@ -74,15 +113,21 @@ impl Graduated {
                 sketch.text(dial.outside(angle, clearance), Text::small(&self.sign.tick(angle)));
             }
         }
-        sketch.footnotes(&[self.sign.label("Degrees from straight above")]);
-        sketch.footnotes(&self.scales);
         sketch
     }
 }
 
 impl Figure for Graduated {
     fn description(&self) -> String {
-        self.figure.description()
+        sentences([&*self.figure.description(), &self.convention()])
+    }
+
+    fn caption(&self) -> String {
+        sentences([&self.convention()].into_iter().chain(&self.scales).map(String::as_str))
+    }
+
+    fn titles(&mut self) -> Vec<(Title, &mut String)> {
+        self.figure.titles()
     }
 
     fn sketch(&self, width: f64) -> Sketch {

@@ -21,9 +21,21 @@ pub enum Ink {
 }
 
 impl Ink {
+    /// How many series can be told apart in one panel.
+    pub(super) const SERIES: usize = 6;
+
+    /// `series` in as few even batches as give each its own colour: seven make four and three.
+    pub(super) fn batches<T>(series: &[T]) -> Vec<&[T]> {
+        match series.len().div_ceil(Self::SERIES) {
+            0 => vec![series],
+            count => series.chunks(series.len().div_ceil(count)).collect(),
+        }
+    }
+
     /// The colour of the series at `index`. They repeat after six.
     pub fn series(index: usize) -> Self {
-        [Self::Blue, Self::Orange, Self::Green, Self::Purple, Self::Sky, Self::Grey][index % 6]
+        let inks = [Self::Blue, Self::Orange, Self::Green, Self::Purple, Self::Sky, Self::Grey];
+        inks[index % Self::SERIES]
     }
 
     /// This colour at an opacity from 0 to 1.

@@ -1,3 +1,4 @@
+use crate::sketch::LINE;
 use crate::{Align, Paint, Pen, Sketch, Text};
 
 const SWATCH: f64 = 20.0;
@@ -15,20 +16,27 @@ pub(super) enum Swatch {
 
 /// The key under a figure.
 #[derive(Default)]
-pub(super) struct Legend(Vec<(String, Swatch)>);
+pub(super) struct Legend {
+    title: String,
+    entries: Vec<(String, Swatch)>,
+}
 
 impl Legend {
+    pub fn titled(title: &str) -> Self {
+        Self { title: title.into(), entries: Vec::new() }
+    }
+
     /// Adds an entry, unless its label is empty or is there already.
     pub fn add(&mut self, label: &str, swatch: Swatch) {
-        if !label.is_empty() && self.0.iter().all(|(known, _)| known != label) {
-            self.0.push((label.into(), swatch));
+        if !label.is_empty() && self.entries.iter().all(|(known, _)| known != label) {
+            self.entries.push((label.into(), swatch));
         }
     }
 
-    /// The entries in centred rows.
+    /// The title, and the entries in centred rows.
     pub fn sketch(&self, width: f64) -> Sketch {
         let mut rows = vec![Sketch::default()];
-        for (label, swatch) in &self.0 {
+        for (label, swatch) in &self.entries {
             let entry = entry(label, *swatch, width);
             match rows.last_mut() {
                 Some(row) if row.width + entry.width <= width => {
@@ -40,6 +48,10 @@ impl Legend {
             }
         }
         let mut sketch = Sketch::new(width, 2.0);
+        if !self.entries.is_empty() {
+            let title = Text { bold: true, ..Text::new(&self.title) }.lines(width - GAP);
+            sketch.height += sketch.paragraph((width / 2.0, ROW / 2.0), title);
+        }
         for row in rows {
             let corner = ((width - row.width + GAP) / 2.0, sketch.height);
             sketch.place(row, corner);
@@ -50,8 +62,9 @@ impl Legend {
 }
 
 fn entry(label: &str, swatch: Swatch, room: f64) -> Sketch {
-    let text = Text::new(label).align(Align::Left).within(room - SWATCH - 5.0 - GAP);
-    let mut sketch = Sketch::new(SWATCH + 5.0 + text.width() + GAP, ROW);
+    let lines = Text::new(label).align(Align::Left).lines(room - SWATCH - 5.0 - GAP);
+    let widest = lines.iter().map(Text::width).fold(0.0, f64::max);
+    let mut sketch = Sketch::new(SWATCH + 5.0 + widest + GAP, ROW - LINE);
     let y = ROW / 2.0;
     match swatch {
         Swatch::Line(pen) => sketch.line([(0.0, y), (SWATCH, y)], pen),
@@ -59,6 +72,6 @@ fn entry(label: &str, swatch: Swatch, room: f64) -> Sketch {
         Swatch::Dot(paint) => sketch.dot((SWATCH - 5.0, y), 3.0, paint),
         Swatch::Area(paint) => sketch.rectangle((0.0, y - 5.0), (SWATCH, y + 5.0), paint),
     }
-    sketch.text((SWATCH + 5.0, y), text);
+    sketch.height += sketch.paragraph((SWATCH + 5.0, y), lines);
     sketch
 }

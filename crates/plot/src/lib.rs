@@ -3,6 +3,9 @@
 //! A figure is plain data. It lays itself out as a [`Sketch`] for the width on offer, and the
 //! sketch is drawn to SVG or PDF here, or to a canvas by `web::figure`.
 //!
+//! In every figure, a direction to the left lies to the left on a horizontal axis, whichever
+//! [`Sign`] numbers it. Notes are never drawn: they are the figure's [caption](Figure::caption).
+//!
 //! ```
 //! use experiment::Angle;
 //! use fit::Prior;
@@ -30,8 +33,11 @@ mod print;
 mod prior;
 mod render;
 mod results;
+mod scene;
 mod sign;
 mod sketch;
+mod span;
+mod titles;
 
 pub use answers::Answers;
 pub use arrows::{Arrow, ArrowPlot, MeanArrow, Reference};
@@ -41,15 +47,17 @@ pub use captioned::Captioned;
 pub use chart::{Chart, Mark, Series};
 pub use dial::PolarLabels;
 pub use graduated::Graduated;
-pub use groups::{GroupChart, GroupSeries, Measure};
+pub use groups::{GroupChart, GroupGrid, GroupSeries, Measure};
 pub use ink::{Ink, Paint, Pen, Stroke};
 pub use panels::{Panels, PriorGrid};
-pub use print::{Pdf, Print, Width, with_resolution};
+pub use print::{Fonts, Pdf, Print, Width, tiff_of_png, with_resolution};
 pub use prior::PriorPlot;
 pub use render::STEPS_PER_PIXEL;
 pub use results::Sample;
+pub use scene::{SceneFit, ScenePoint, SceneSeries};
 pub use sign::Sign;
 pub use sketch::{Align, Point, Sketch, Text};
+pub use titles::{Title, Titles};
 
 /// A width that suits one column of a journal's page, in CSS pixels.
 pub const COLUMN: f64 = 420.0;
@@ -65,6 +73,16 @@ const LEAST_WIDTH: f64 = 240.0;
 pub trait Figure {
     /// What it shows, for someone who cannot see it.
     fn description(&self) -> String;
+
+    /// What its marks mean, to be set beside it. The picture itself holds no notes.
+    fn caption(&self) -> String {
+        String::new()
+    }
+
+    /// The titles that its user may reword, as [`Titles`] does.
+    fn titles(&mut self) -> Vec<(Title, &mut String)> {
+        Vec::new()
+    }
 
     /// Its layout at this width. The height follows.
     fn sketch(&self, width: f64) -> Sketch;
@@ -86,6 +104,14 @@ impl Figure for Box<dyn Figure> {
         (**self).description()
     }
 
+    fn caption(&self) -> String {
+        (**self).caption()
+    }
+
+    fn titles(&mut self) -> Vec<(Title, &mut String)> {
+        (**self).titles()
+    }
+
     fn sketch(&self, width: f64) -> Sketch {
         (**self).sketch(width)
     }
@@ -98,4 +124,10 @@ impl Figure for Box<dyn Figure> {
 /// The description that was `given`, or else a generated one.
 fn given_or(given: &str, generate: impl FnOnce() -> String) -> String {
     if given.is_empty() { generate() } else { given.into() }
+}
+
+/// Those of `texts` that are not empty, each with a full stop.
+fn sentences<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let texts = texts.into_iter().filter(|text| !text.is_empty());
+    Vec::from_iter(texts.map(|text| format!("{}.", text.trim_end_matches('.')))).join(" ")
 }

@@ -61,6 +61,12 @@ impl Figure for Panels {
         each.collect::<Vec<_>>().join(" ")
     }
 
+    fn caption(&self) -> String {
+        let each = self.0.iter().map(Figure::caption).enumerate();
+        let each = each.filter(|(_, caption)| !caption.is_empty());
+        Vec::from_iter(each.map(|(i, caption)| format!("({}) {caption}", letter(i)))).join(" ")
+    }
+
     fn sketch(&self, width: f64) -> Sketch {
         tile(width, ((width / 270.0) as usize).max(1), &self.0, |index, figure, width| {
             let mut panel = Sketch::new(width, 14.0);
@@ -80,7 +86,8 @@ fn letter(index: usize) -> char {
     char::from(b'a' + (index % 26) as u8)
 }
 
-fn tile<T>(
+/// `items` as panels, in rows of at most `columns`.
+pub(super) fn tile<T>(
     width: f64,
     columns: usize,
     items: &[T],

@@ -11,7 +11,7 @@ use crate::{Align, Paint, Point, Sketch, Stroke, Text};
 /// times too large, and the backend's own transform scales it back.
 pub const STEPS_PER_PIXEL: f64 = 16.0;
 
-const FONTS: &str = "Helvetica, Arial, 'DejaVu Sans', sans-serif";
+const FONTS: &str = "Helvetica, Arial, Arimo, 'DejaVu Sans', sans-serif";
 
 /// The SVG backend divides each font size by this, and the canvas backend does not.
 const SVG_FONT_FACTOR: f64 = 1.24;

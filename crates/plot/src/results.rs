@@ -61,10 +61,18 @@ impl BiasPlot {
 
 impl ArrowPlot {
     /// Each person's direction, as long as their prior is strong and enlarged so that the longest
-    /// nears the rim, and each sample's mean.
+    /// nears the rim, and each sample's mean. More than six samples are spread over panels.
     pub fn of_samples(samples: &[Sample], sign: Sign) -> Graduated {
         let lengths = samples.iter().flat_map(Sample::estimates);
         let longest = lengths.map(|(_, fit)| fit.mean_vector_length).fold(1e-9, f64::max);
+        let panel = |samples| Self::of_few_samples(samples, longest);
+        let panels = Ink::batches(samples).into_iter().map(panel).collect();
+        let thin = format!("Thin arrows: a person’s strength, {:.2} at the rim", longest / 0.9);
+        let thick = "Thick arrows: resultant length, 1 at the rim".into();
+        Self::graduated(panels, sign, vec![thin, thick])
+    }
+
+    fn of_few_samples(samples: &[Sample], longest: f64) -> Self {
         let label = if samples.len() == 1 { "Each person" } else { "" };
         let mut plot = Self { arrows_label: label.into(), ..Self::default() };
         for (index, sample) in samples.iter().enumerate() {
@@ -86,8 +94,7 @@ impl ArrowPlot {
                 }
             }));
         }
-        let thin = format!("Thin arrows: a person’s strength, {:.2} at the rim", longest / 0.9);
-        plot.graduated(sign, vec![thin, "Thick arrows: resultant length, 1 at the rim".into()])
+        plot
     }
 }
 
@@ -165,6 +172,7 @@ impl Chart {
         Self {
             x: angle_axis(sign),
             y: Axis::new("Deviance residual"),
+            caption: "About 95% of the dots should lie in the band.".into(),
             series: vec![
                 Series::band("", level(-2.0), level(2.0)).ink(Ink::Sky),
                 Series::points("", asked.map(|at| (sign.of(at.angle.bias_deg()), at.residual))),
@@ -196,7 +204,7 @@ impl Chart {
         let in_groups = plan.design.effect == Effect::BetweenGroups;
         Self {
             x: Axis::new(if in_groups { "People in each group" } else { "People" }),
-            y: Axis::new("Power").range(0.0, 100.0).unit("%"),
+            y: Axis::new("Power (%)").range(0.0, 100.0).unit("%"),
             series: vec![Series::line("", points)],
             marks: enough.into_iter().chain([Mark::y(100.0 * plan.design.power, "")]).collect(),
             ..Self::default()
@@ -217,9 +225,9 @@ impl Chart {
         sorted.iter().for_each(|ms| counts[((ms / bar_ms) as usize).min(BARS)] += 1.0);
         let bars = (0..).map(|i| (f64::from(i) + 0.5) * bar_ms).zip(counts);
         Self {
-            x: Axis::new("Response time (ms; last bar: all slower)")
-                .range(0.0, (BARS + 1) as f64 * bar_ms),
+            x: Axis::new("Response time (ms)").range(0.0, (BARS + 1) as f64 * bar_ms),
             y: Axis::new("Trials"),
+            caption: "The last bar holds all slower answers.".into(),
             series: vec![Series::bars("", bars)],
             marks: Vec::from_iter(median.map(|ms| Mark::x(ms, format!("median {ms:.0} ms")))),
             ..Self::default()
@@ -232,5 +240,5 @@ fn answer_curve(observer: &ObserverModel) -> Vec<(Angle, f64)> {
 }
 
 pub(super) fn angle_axis(sign: Sign) -> Axis {
-    Axis::new(sign.label("Bright side, from above")).range(-180.0, 180.0).step(90.0).unit("°")
+    sign.across("Bright side").range(-180.0, 180.0).step(90.0)
 }

@@ -2,6 +2,8 @@ use experiment::Angle;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
+use crate::Axis;
+
 /// The sign that a figure gives to a bias left of straight above. Papers differ.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, Serialize, Deserialize,
@@ -25,9 +27,19 @@ impl Sign {
         }
     }
 
-    /// The name of an axis of angles, with this convention.
+    /// The name of an axis of angles, with its unit and this convention.
     pub fn label(self, name: &str) -> String {
-        format!("{name} ({self} is left)")
+        format!("{name} (°; {self} is left)")
+    }
+
+    /// A horizontal axis of angles, on which left lies to the left. Give it numbers from [`of`](Self::of).
+    pub fn across(self, name: &str) -> Axis {
+        if self == Self::Positive { self.upwards(name).reversed() } else { self.upwards(name) }
+    }
+
+    /// A vertical axis of angles, whose numbers rise.
+    pub fn upwards(self, name: &str) -> Axis {
+        Axis::new(self.label(name)).unit("°")
     }
 
     /// The number of a direction, such as "−30°". Straight below is 180° either way.

@@ -3,6 +3,11 @@ use crate::{Ink, Paint, Pen};
 /// A place in a sketch, in pixels from its top left corner: y points down.
 pub type Point = (f64, f64);
 
+/// From one line of type to the next.
+pub(super) const LINE: f64 = 14.0;
+/// A line may end after one of these.
+const BREAKS: [char; 4] = [' ', '_', '/', ','];
+
 /// Shapes at fractional positions, in the order of drawing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sketch {
@@ -85,7 +90,7 @@ impl Text {
     }
 
     /// Made to fit `width`: first by smaller type, then by an ellipsis in the middle, because
-    /// identifiers tend to differ at their ends.
+    /// identifiers tend to differ at their ends. A title or a level is set in lines instead.
     #[must_use]
     pub fn within(mut self, width: f64) -> Self {
         self.size *= (width / self.width()).clamp(0.85, 1.0);
@@ -98,9 +103,36 @@ impl Text {
         self
     }
 
+    /// All of it, in lines that fit `width`. A word is broken only if it is too long by itself.
+    pub(super) fn lines(self, width: f64) -> Vec<Self> {
+        let fits = |line: &str| self.width_of(line.trim_end()) <= width;
+        let (mut lines, mut line) = (Vec::new(), String::new());
+        for word in self.content.split_inclusive(BREAKS) {
+            let is_whole = fits(word);
+            for piece in word.split_inclusive(|_| !is_whole) {
+                if !line.is_empty() && !fits(&[&line, piece].concat()) {
+                    lines.push(std::mem::take(&mut line));
+                }
+                line.push_str(piece);
+            }
+        }
+        lines.extend((!line.is_empty()).then_some(line));
+        lines.iter().map(|line| Self { content: line.trim().into(), ..self }).collect()
+    }
+
+    /// The least width in which no word would be broken.
+    pub(super) fn widest_word(&self) -> f64 {
+        let words = self.content.split_inclusive(BREAKS);
+        words.map(|word| self.width_of(word.trim_end())).fold(0.0, f64::max)
+    }
+
     /// A generous estimate: the font is the reader's, so it cannot be measured.
     pub fn width(&self) -> f64 {
-        let ems = self.content.chars().map(|letter| match letter {
+        self.width_of(&self.content)
+    }
+
+    fn width_of(&self, content: &str) -> f64 {
+        let ems = content.chars().map(|letter| match letter {
             ' ' | 'i' | 'j' | 'l' | 'f' | 't' | 'r' | '.' | ',' | '(' | ')' | '-' => 0.35,
             'm' | 'w' | 'M' | 'W' | '%' | '\u{2e80}'.. => 0.98,
             'A'..='Z' => 0.7,
@@ -125,8 +157,8 @@ impl Sketch {
     pub(super) fn titled(width: f64, title: &str) -> Self {
         let mut sketch = Self::new(width, 0.0);
         if !title.is_empty() {
-            sketch.text((width / 2.0, 13.0), Text::title(title).within(width - 8.0));
-            sketch.height = 24.0;
+            let lines = Text::title(title).lines(width - 8.0);
+            sketch.height = 10.0 + sketch.paragraph((width / 2.0, 13.0), lines);
         }
         sketch
     }
@@ -158,6 +190,24 @@ impl Sketch {
         }
     }
 
+    /// Lines of type, the first `at` this point, and returns the room that they take. Upright lines
+    /// follow one another to the right.
+    pub(super) fn paragraph(&mut self, (x, y): Point, lines: Vec<Text>) -> f64 {
+        let mut offset = 0.0;
+        for line in lines {
+            self.text(if line.upright { (x + offset, y) } else { (x, y + offset) }, line);
+            offset += LINE;
+        }
+        offset
+    }
+
+    /// The mark of a value beyond an axis: a head whose point is at `tip`, facing along `way`.
+    pub(super) fn arrowhead(&mut self, tip: Point, way: Point, paint: impl Into<Paint>) {
+        let neck = (tip.0 - 7.0 * way.0, tip.1 - 7.0 * way.1);
+        let barb = |side: f64| (neck.0 + side * way.1, neck.1 + side * way.0);
+        self.fill([tip, barb(3.5), barb(-3.5)], paint);
+    }
+
     /// An arrow whose point is exactly at `tip`.
     pub fn arrow(&mut self, tail: Point, tip: Point, pen: Pen) {
         let length = distance(tail, tip);
@@ -180,14 +230,6 @@ impl Sketch {
     /// Adds `part` below everything so far.
     pub fn append(&mut self, part: Self) {
         self.place(part, (0.0, self.height));
-    }
-
-    /// Adds lines of small print below everything so far.
-    pub(super) fn footnotes(&mut self, notes: &[String]) {
-        for note in notes.iter().filter(|note| !note.is_empty()) {
-            self.text((self.width / 2.0, self.height + 6.0), Text::small(note).within(self.width));
-            self.height += 16.0;
-        }
     }
 
     fn add(&mut self, points: impl IntoIterator<Item = Point>, shape: Shape) {

@@ -10,6 +10,8 @@ use fit::{ObserverModel, Prior};
 use plot::*;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::Tree;
+use tiff::decoder::{Decoder, DecodingResult};
+use tiff::tags::Tag;
 
 const BLUE: [u8; 3] = [0, 114, 178];
 const ORANGE: [u8; 3] = [213, 94, 0];
@@ -122,7 +124,9 @@ fn users_text_stays_text() {
 fn empty_and_extreme_data_give_valid_figures() {
     let odd = [(0.0, f64::NAN), (f64::INFINITY, 1.0), (-1.0, 1e300), (5.0, 5.0)];
     let series = vec![Series::line("a", odd), Series::bars("b", odd), Series::band("c", odd, odd)];
-    let figures: [&dyn Figure; 9] = [
+    let figures: [&dyn Figure; 11] = [
+        &GroupChart::default(),
+        &GroupGrid::of_scene(&[SceneSeries::default()], "", Sign::Positive),
         &PriorPlot::default(),
         &plot_towards(0.0, 1e4),
         &PriorGrid::default(),
@@ -158,16 +162,31 @@ fn a_pdf_is_not_mirrored() {
 }
 
 #[test]
-fn a_pdf_sets_greek_and_the_minus_as_text_and_other_scripts_as_lettering() {
+fn a_pdf_embeds_the_letters_that_it_uses_and_sets_other_scripts_as_lettering() {
     let titled = |title| PriorPlot::default().titled(title);
-    let title = "λ = −3° (Zoë’s \\)";
+    let title = "λ = −3° (Zoë’s \\) после";
     let words = through_poppler(&titled(title), "pdftotext", &["-", "-"]);
     assert!(String::from_utf8(words).unwrap().contains(title));
+    let fonts = String::from_utf8(through_poppler(&titled(title), "pdffonts", &["-"])).unwrap();
+    let listed = Vec::from_iter(fonts.lines().skip(2));
+    // Embedded, a subset, and mapped to Unicode.
+    assert!(listed.len() == 2 && listed.iter().all(|font| font.contains("yes yes yes")), "{fonts}");
 
-    let pdf = Print::new(&titled("после"), Width::Millimetres(85.0)).pdf();
+    let pdf = Print::new(&titled("אחרי"), Width::Millimetres(85.0)).pdf();
     let lettering = pdf.lettering.as_ref().unwrap();
-    assert!(lettering.contains("после\n</text>") && !lettering.contains("Above\n</text>"));
+    assert!(lettering.contains("אחרי\n</text>") && !lettering.contains("Above\n</text>"));
     assert_eq!(pdf.finish(None), None, "no word is lost in silence");
+}
+
+#[test]
+fn a_tiff_has_the_pngs_pixels_and_its_size_on_paper() {
+    let mut image = Pixmap::new(400, 10).unwrap();
+    image.fill(resvg::tiny_skia::Color::from_rgba8(0, 114, 178, 255));
+    let file = tiff_of_png(&image.encode_png().unwrap(), 100.0).unwrap();
+    let mut tiff = Decoder::new(std::io::Cursor::new(file)).unwrap();
+    assert_eq!(tiff.get_tag_u32_vec(Tag::XResolution).unwrap(), [38_400, 100]);
+    let DecodingResult::U8(levels) = tiff.read_image().unwrap() else { panic!("it has 8 bits") };
+    assert_eq!(levels, BLUE.repeat(4000));
 }
 
 #[test]
@@ -208,9 +227,102 @@ fn the_psychometric_function_peaks_at_the_bias_under_either_sign() {
     let fit = fit::fit(&tally, &Default::default()).unwrap();
     for sign in [Sign::Positive, Sign::Negative] {
         let chart = GroupChart::psychometric(&[(String::new(), vec![vec![&fit]])], "convex", sign);
+        assert_eq!(chart.x, sign.across("Bright side").range(-180.0, 180.0).step(90.0));
         for points in [&chart.groups[0].means, &chart.groups[0].line] {
             let at = |x: f64| points.iter().find(|on| (on.x - sign.of(x)).abs() < 0.1).unwrap().y;
             assert!(at(100.0) > at(-100.0) + 0.3 && (at(100.0) - at(-20.0)).abs() < 0.02);
         }
     }
+}
+
+/// Each line of type that is drawn, in order.
+fn drawn_words(figure: &dyn Figure, width: f64) -> Vec<String> {
+    let svg = figure.svg(width);
+    let texts = svg.split("\n</text>").filter_map(|before| before.rsplit_once(">\n"));
+    texts.map(|(_, words)| words.into()).filter(|words: &String| !words.is_empty()).collect()
+}
+
+fn group(label: &str, ys: &[f64]) -> GroupSeries {
+    let means = vec![Measure { x: 0.0, y: 18.0, interval: Some([12.0, 24.0]) }];
+    let people = ys.iter().map(|&y| vec![(0.0, y)]).collect();
+    GroupSeries { label: label.into(), people, means, line: Vec::new() }
+}
+
+#[test]
+fn left_lies_to_the_left_on_every_horizontal_axis_under_either_sign() {
+    for sign in [Sign::Positive, Sign::Negative] {
+        let dot = |deg: f64, ink| Series::points("", [(sign.of(deg), 0.0)]).ink(ink);
+        let series = vec![dot(40.0, Ink::Blue), dot(-40.0, Ink::Orange)];
+        let chart = Chart { x: sign.across("Bias"), series, ..Default::default() };
+        let dot = |scene_deg| {
+            let points = vec![ScenePoint { scene_deg, ..Default::default() }];
+            SceneSeries { points, ..Default::default() }
+        };
+        let scene = GroupGrid::of_scene(&[dot(90.0), dot(-90.0)], "", sign);
+        for figure in [&chart as &dyn Figure, &scene] {
+            assert!(centre_of(figure, BLUE).0 + 50.0 < centre_of(figure, ORANGE).0);
+        }
+    }
+}
+
+#[test]
+fn one_careless_person_stretches_no_axis_and_is_counted_in_the_caption() {
+    let biases = [4.0, 11.0, 16.0, 19.0, 23.0, 31.0, -165.0];
+    let chart = |ys| GroupChart { groups: vec![group("", ys)], ..Default::default() };
+    let row = |&bias_deg: &f64| {
+        let margin = if bias_deg < 0.0 { 140.0 } else { 6.0 };
+        let interval_deg = Some([bias_deg - margin, bias_deg + margin]);
+        BiasRow { bias_deg, interval_deg, ..Default::default() }
+    };
+    let rows = |ys: &[f64]| BiasPlot { people: ys.iter().map(row).collect(), ..Default::default() };
+    let pairs: [[&dyn Figure; 2]; 2] =
+        [[&chart(&biases), &chart(&biases[..6])], [&rows(&biases), &rows(&biases[..6])]];
+    for [with, without] in pairs {
+        assert_eq!(drawn_words(with, COLUMN), drawn_words(without, COLUMN));
+        assert!(with.caption().contains("1 value beyond") && !without.caption().contains("beyond"));
+    }
+}
+
+#[test]
+fn levels_keep_their_order_and_no_title_or_level_is_cut() {
+    let long = "head tilted by 45 degrees towards the left shoulder, after_a_long_adaptation";
+    for levels in [vec!["pre", long, "post"], ["zeta", "Unpronounceableness"].repeat(6)] {
+        let mut figure = GroupChart {
+            levels: levels.iter().map(|&level| level.into()).collect(),
+            groups: vec![group(&long.to_uppercase(), &[])],
+            ..Default::default()
+        }
+        .keyed("Hand");
+        assert_eq!(Titles::of(&mut figure).key.as_deref(), Some("Hand"));
+        let [x, y, key] = ["X", "Y", "K"].map(|name| format!("{name} {long}"));
+        Titles { x: Some(x.clone()), y: Some(y.clone()), key: Some(key.clone()) }
+            .apply(&mut figure);
+        let drawn = drawn_words(&figure, 240.0).concat().replace(' ', "");
+        for whole in [levels.concat(), x, y, key, long.to_uppercase()] {
+            assert!(drawn.contains(&whole.replace(' ', "")), "{whole} in {drawn}");
+        }
+    }
+}
+
+#[test]
+fn notes_are_in_the_caption_and_not_in_the_picture() {
+    let chart = GroupChart { notes: vec!["Dots: people".into()], ..Default::default() };
+    let polar = plot_towards(90.0, 1.0).graduated(Sign::Positive);
+    let figure = Box::new(Panels(vec![Box::new(chart), Box::new(polar)]));
+    let figure = Captioned { figure, note: "Simulated data.".into(), detail: String::new() };
+    let drawn = drawn_words(&figure, PAGE).concat();
+    for note in ["Dots: people", "positive is left", "1 at the rim", "Simulated data"] {
+        assert!(figure.caption().contains(note) && !drawn.contains(note), "{note}");
+    }
+}
+
+#[test]
+fn more_than_six_groups_are_spread_over_panels_in_order() {
+    let keys = |count: usize| {
+        let groups = (1..=count).map(|n| group(&format!("g{n}"), &[])).collect();
+        let words = drawn_words(&GroupChart { groups, ..Default::default() }.keyed("g:"), PAGE);
+        Vec::from_iter(words.into_iter().filter(|word| word.starts_with('g'))).join(" ")
+    };
+    assert_eq!(keys(6), "g: g1 g2 g3 g4 g5 g6");
+    assert_eq!(keys(7), "g: g1 g2 g3 g4 g: g5 g6 g7");
 }

@@ -1,11 +1,16 @@
 //! A figure at the size at which it is saved.
 
 mod pdf;
-mod png;
+mod raster;
 mod typeface;
 
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 pub use pdf::Pdf;
-pub use png::with_resolution;
+pub use raster::{tiff_of_png, with_resolution};
+pub use typeface::Fonts;
 
 use crate::{Figure, Sketch, render};
 
@@ -37,6 +42,7 @@ pub struct Print {
     sketch: Sketch,
     width: Width,
     description: String,
+    caption: String,
 }
 
 impl Print {
@@ -46,7 +52,12 @@ impl Print {
             Width::Pixels(pixels) => figure.sketch_for_display(pixels),
             Width::Millimetres(_) => figure.sketch(width.pixels().max(crate::LEAST_WIDTH)),
         };
-        Self { sketch, width, description: figure.description() }
+        Self { sketch, width, description: figure.description(), caption: figure.caption() }
+    }
+
+    /// What to set beside it, since no format holds that.
+    pub fn caption(&self) -> &str {
+        &self.caption
     }
 
     /// Its width in CSS pixels.
@@ -65,4 +76,10 @@ impl Print {
             Width::Millimetres(mm) => render::svg(sketch, mm, "mm", &self.description),
         }
     }
+}
+
+fn deflated(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).ok()?;
+    encoder.finish().ok()
 }

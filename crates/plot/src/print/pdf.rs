@@ -1,17 +1,14 @@
 //! From a sketch to a page of PDF.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
 use pdf_writer::types::{LineCapStyle, LineJoinStyle};
 use pdf_writer::{Content, Filter, Finish, Name, Rect, Ref, Str, TextStr};
 use serde::{Deserialize, Serialize};
-use strum::IntoEnumIterator;
 
-use super::typeface::{self, Font};
-use super::{PIXELS_PER_INCH, Print};
+use super::raster::Pixels;
+use super::typeface::{self, Fonts, Subset};
+use super::{PIXELS_PER_INCH, Print, deflated};
 use crate::render::dashes;
 use crate::sketch::Shape;
 use crate::{Align, Paint, Pen, Point, Sketch, Text};
@@ -23,20 +20,37 @@ const BASELINE: f64 = 0.27;
 const QUARTER_CIRCLE: [Point; 3] = [(1.0, 0.552), (0.552, 1.0), (0.0, 1.0)];
 const LETTERING: Name = Name(b"Lettering");
 
-/// A figure's PDF, but for its [lettering](Self::lettering).
+/// A figure's PDF, but for its type, which is set once there are fonts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pdf {
     /// The figure's width in CSS pixels.
     pub pixels: f64,
-    /// An SVG of the words that PDF's standard fonts cannot set, such as Cyrillic or Hebrew.
-    /// Whatever draws PNGs has the fonts and shaping for those, and a font would weigh 700 kB here.
+    /// An SVG of the words that our fonts cannot set, such as Hebrew or Chinese. Whatever draws
+    /// PNGs has the fonts and the shaping for those, so they become a picture.
     pub lettering: Option<String>,
     /// The page, in points.
     size: [f32; 2],
     title: String,
-    content: String,
+    /// The shapes, in the sketch's coordinates.
+    shapes: String,
+    words: Vec<Words>,
+    /// From the sketch's coordinates to the page's.
+    matrix: [f32; 6],
     /// Those that the content names, in hundredths.
     opacities: BTreeSet<u8>,
+}
+
+/// A line of type at its place in the sketch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Words {
+    at: Point,
+    text: String,
+    size: f64,
+    rgb: [f32; 3],
+    /// The share of its width that comes before `at`.
+    lead: f64,
+    bold: bool,
+    upright: bool,
 }
 
 impl Print {
@@ -49,20 +63,21 @@ impl Print {
             content: Content::new(),
             opacities: BTreeSet::new(),
             paint: None,
+            words: Vec::new(),
             lettering: Sketch::new(*width, *height),
         };
-        page.content.save_state().transform([scale as f32, 0.0, 0.0, -scale as f32, 0.0, size[1]]);
         page.content.set_line_cap(LineCapStyle::RoundCap).set_line_join(LineJoinStyle::RoundJoin);
         shapes.iter().for_each(|(points, shape)| page.draw(points, shape));
-        page.content.restore_state();
-        let lettering = (!page.lettering.shapes.is_empty()).then(|| self.svg_of(&page.lettering));
-        if lettering.is_some() {
-            page.content.transform([size[0], 0.0, 0.0, size[1], 0.0, 0.0]).x_object(LETTERING);
+        Pdf {
+            pixels: self.pixels(),
+            lettering: (!page.lettering.shapes.is_empty()).then(|| self.svg_of(&page.lettering)),
+            size,
+            title: self.description.clone(),
+            shapes: String::from_utf8_lossy(&page.content.finish()).into(),
+            words: page.words,
+            matrix: [scale as f32, 0.0, 0.0, -scale as f32, 0.0, size[1]],
+            opacities: page.opacities,
         }
-        // Strings that are not ASCII are written in hexadecimal.
-        let content = String::from_utf8_lossy(&page.content.finish()).into();
-        let (title, opacities) = (self.description.clone(), page.opacities);
-        Pdf { pixels: self.pixels(), lettering, size, title, content, opacities }
     }
 }
 
@@ -70,6 +85,7 @@ struct Page {
     content: Content,
     opacities: BTreeSet<u8>,
     paint: Option<Paint>,
+    words: Vec<Words>,
     lettering: Sketch,
 }
 
@@ -119,59 +135,79 @@ impl Page {
 
     fn choose(&mut self, paint: Paint) {
         if self.paint.replace(paint) != Some(paint) {
-            let colour = paint.rgba();
-            let [r, g, b] = [colour.0, colour.1, colour.2].map(|level| f32::from(level) / 255.0);
-            let opacity = (100.0 * colour.3).round() as u8;
+            let ([r, g, b], opacity) = (rgb(paint), (100.0 * paint.rgba().3).round() as u8);
             self.opacities.insert(opacity);
             self.content.set_parameters(Name(state_name(opacity).as_bytes()));
             self.content.set_fill_rgb(r, g, b).set_stroke_rgb(r, g, b);
         }
     }
 
-    fn write(&mut self, (x, y): Point, text: &Text) {
-        let Some(letters) = typeface::encode(&text.content, text.bold) else {
-            return self.lettering.text((x, y), text.clone());
-        };
-        let share = match text.align {
+    fn write(&mut self, at: Point, text: &Text) {
+        if !typeface::can_set(&text.content) {
+            return self.lettering.text(at, text.clone());
+        }
+        let lead = match text.align {
             Align::Left => 0.0,
             Align::Centre => 0.5,
             Align::Right => 1.0,
         };
-        let back = share * text.size * typeface::width(&text.content, text.bold);
-        let drop = BASELINE * text.size;
-        // The page's y points down, so type is turned over again.
-        let matrix = match text.upright {
+        let Text { size, bold, upright, ink, .. } = *text;
+        let (text, rgb) = (text.content.clone(), rgb(ink.into()));
+        self.words.push(Words { at, text, size, rgb, lead, bold, upright });
+    }
+}
+
+impl Words {
+    fn set(&self, content: &mut Content, font: &mut Subset) -> Option<()> {
+        let line = font.set(&self.text)?;
+        let ((x, y), [r, g, b]) = (self.at, self.rgb);
+        let (back, drop) = (self.lead * self.size * line.width, BASELINE * self.size);
+        // The sketch's y points down, so type is turned over again.
+        let matrix = match self.upright {
             true => [0.0, -1.0, -1.0, 0.0, x + drop, y + back],
             false => [1.0, 0.0, 0.0, -1.0, x - back, y + drop],
         };
-        self.choose(text.ink.into());
-        self.content.begin_text().set_text_matrix(matrix.map(rounded));
-        for run in letters.chunk_by(|a, b| a.0 == b.0) {
-            let codes: Vec<u8> = run.iter().map(|&(_, code)| code).collect();
-            self.content.set_font(run[0].0.name(), rounded(text.size)).show(Str(&codes));
-        }
-        self.content.end_text();
+        content.set_fill_rgb(r, g, b).begin_text().set_text_matrix(matrix.map(rounded));
+        content.set_font(Name(font.name.as_bytes()), rounded(self.size));
+        content.show(Str(&line.codes)).end_text();
+        Some(())
     }
 }
 
 impl Pdf {
-    /// The file. It is `None` if there is [lettering](Self::lettering), and `drawn` is no PNG of it.
+    /// The file, in the [built-in](Fonts::built_in) fonts. It is `None` if there is
+    /// [lettering](Self::lettering), and `drawn` is no PNG of it.
     pub fn finish(&self, drawn: Option<&[u8]>) -> Option<Vec<u8>> {
-        let [catalog, tree, leaf, content, info, ink, mask] = [1, 2, 3, 4, 5, 6, 7].map(Ref::new);
-        let fonts = || Font::iter().zip((8..).map(Ref::new));
+        self.finish_in(Fonts::built_in(), drawn)
+    }
+
+    /// The same, with fonts that the caller has loaded.
+    pub fn finish_in(&self, fonts: Fonts, drawn: Option<&[u8]>) -> Option<Vec<u8>> {
+        let mut next = Ref::new(1);
+        let [catalog, tree, leaf, content, info, ink, mask] = [(); 7].map(|()| next.bump());
         let mut pdf = pdf_writer::Pdf::new();
         pdf.set_version(1, 4);
         pdf.catalog(catalog).pages(tree);
         pdf.pages(tree).kids([leaf]).count(1);
         pdf.document_info(info).subject(TextStr(&self.title));
-        pdf.stream(content, self.content.as_bytes());
+
+        let mut subsets = Subset::both(fonts)?;
+        pdf.stream(content, &deflated(&self.content(&mut subsets)?)?).filter(Filter::FlateDecode);
+        let mut embedded = Vec::new();
+        for font in subsets.iter().filter(|font| font.is_used()) {
+            let id = next.bump();
+            font.embed(&mut pdf, id, &mut next)?;
+            embedded.push((Name(font.name.as_bytes()), id));
+        }
+        if self.lettering.is_some() {
+            embed_lettering(&mut pdf, drawn?, [ink, mask])?;
+        }
 
         let mut page = pdf.page(leaf);
-        page.parent(tree)
-            .media_box(Rect::new(0.0, 0.0, self.size[0], self.size[1]))
-            .contents(content);
+        let media_box = Rect::new(0.0, 0.0, self.size[0], self.size[1]);
+        page.parent(tree).media_box(media_box).contents(content);
         let mut resources = page.resources();
-        resources.fonts().pairs(fonts().map(|(font, id)| (font.name(), id)));
+        resources.fonts().pairs(embedded);
         resources.x_objects().pairs(self.lettering.as_ref().map(|_| (LETTERING, ink)));
         let mut states = resources.ext_g_states();
         for &opacity in &self.opacities {
@@ -182,35 +218,33 @@ impl Pdf {
         states.finish();
         resources.finish();
         page.finish();
-
-        for (font, id) in fonts() {
-            let mut entry = pdf.type1_font(id);
-            entry.base_font(font.name());
-            if font != Font::Symbol {
-                let mut encoding = entry.encoding_custom();
-                encoding.base_encoding(Name(b"WinAnsiEncoding"));
-                encoding.differences().consecutive(typeface::MINUS, [Name(b"minus")]);
-            }
-        }
-        if self.lettering.is_some() {
-            embed_lettering(&mut pdf, drawn?, [ink, mask])?;
-        }
         Some(pdf.finish())
+    }
+
+    /// What is on the page: the shapes, then the type, and then any lettering.
+    fn content(&self, [regular, bold]: &mut [Subset; 2]) -> Option<Vec<u8>> {
+        let (mut before, mut after) = (Content::new(), Content::new());
+        before.save_state().transform(self.matrix);
+        after.restore_state().save_state().transform(self.matrix);
+        for words in &self.words {
+            words.set(&mut after, if words.bold { &mut *bold } else { &mut *regular })?;
+        }
+        after.restore_state();
+        if self.lettering.is_some() {
+            after.transform([self.size[0], 0.0, 0.0, self.size[1], 0.0, 0.0]).x_object(LETTERING);
+        }
+        Some([&before.finish(), self.shapes.as_bytes(), &after.finish()].join(&b'\n'))
     }
 }
 
 /// Writes a black picture that is as opaque as `png` is dark.
 fn embed_lettering(pdf: &mut pdf_writer::Pdf, png: &[u8], [ink, mask]: [Ref; 2]) -> Option<()> {
-    let mut buffer = vec![0; minipng::decode_png_header(png).ok()?.required_bytes_rgba8bpc()];
-    let mut image = minipng::decode_png(png, &mut buffer).ok()?;
-    image.convert_to_rgba8bpc().ok()?;
-    let darkness: Vec<u8> = image.pixels().iter().step_by(4).map(|red| u8::MAX - red).collect();
+    let Pixels { width, height, rgb } = Pixels::of_png(png)?;
+    let darkness = Vec::from_iter(rgb.iter().map(|[red, ..]| u8::MAX - red));
     for (id, levels) in [(ink, vec![0; darkness.len()]), (mask, darkness)] {
-        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
-        encoder.write_all(&levels).ok()?;
-        let packed = encoder.finish().ok()?;
+        let packed = deflated(&levels)?;
         let mut picture = pdf.image_xobject(id, &packed);
-        picture.width(image.width() as i32).height(image.height() as i32).bits_per_component(8);
+        picture.width(width as i32).height(height as i32).bits_per_component(8);
         picture.filter(Filter::FlateDecode);
         picture.color_space().device_gray();
         if id == ink {
@@ -218,6 +252,11 @@ fn embed_lettering(pdf: &mut pdf_writer::Pdf, png: &[u8], [ink, mask]: [Ref; 2])
         }
     }
     Some(())
+}
+
+fn rgb(paint: Paint) -> [f32; 3] {
+    let colour = paint.rgba();
+    [colour.0, colour.1, colour.2].map(|level| f32::from(level) / 255.0)
 }
 
 fn state_name(opacity: u8) -> String {

@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, ResizeObserver};
 
 #[cfg(feature = "pages")]
-pub(crate) use self::print::{pdf_file, png_file};
+pub use self::print::{pdf_file, png_file, tiff_file};
 #[cfg(feature = "pages")]
 pub use self::reactive::{MakePrint, Plot};
 use crate::dom;

@@ -43,7 +43,7 @@ pub fn lesson() -> Lesson {
 }
 
 fn evidence(observer: &ObserverModel) -> Chart {
-    let y = Axis::new("Evidence for bump, dB").range(-20.0, 20.0).step(10.0);
+    let y = Axis::new("Evidence for bump (dB)").range(-20.0, 20.0).step(10.0);
     let line = Series::line("", curve(|angle| observer.evidence(angle).0));
     Chart { marks: vec![Mark::y(0.0, "")], aspect: Some(0.95), ..by_angle(y, vec![line]) }
 }

@@ -48,7 +48,9 @@ pub fn estimate(fit: Option<&Fit>, truth: Option<&Prior>) -> PriorPlot {
 
 /// A chart of something that depends on the direction of a disc's bright side.
 pub fn by_angle(y: Axis, series: Vec<Series>) -> Chart {
-    let x = Axis::new("Bright side (90° top, 270° bottom)").range(0.0, 360.0).step(90.0).unit("°");
+    // As on the dials, left of the top lies to the left.
+    let x = Axis::new("Bright side (180° left, 90° top)").reversed();
+    let x = x.range(0.0, 360.0).step(90.0).unit("°");
     Chart { x, y, series, ..Chart::default() }
 }
 
@@ -67,6 +69,6 @@ pub fn answers(observer: Option<&ObserverModel>) -> Chart {
     let line = |observer: &ObserverModel| {
         Series::line("", curve(|angle| 100.0 * observer.p_convex(angle)))
     };
-    let y = Axis::new("Says “bump”").range(0.0, 110.0).step(50.0).unit("%");
+    let y = Axis::new("Says “bump” (%)").range(0.0, 110.0).step(50.0).unit("%");
     by_angle(y, observer.map(line).into_iter().collect())
 }

@@ -151,7 +151,7 @@ fn errors(history: &[Fit], demonstration: &Demonstration) -> Chart {
     let span = [FIRST_TRIALS, FULL_RUN].map(f64::from);
     Chart {
         x: Axis::new("Answers").log().range(span[0], span[1]),
-        y: Axis::new("Error in direction").range(-REACH_DEG, REACH_DEG).step(30.0).unit("°"),
+        y: Axis::new("Error in direction (°)").range(-REACH_DEG, REACH_DEG).step(30.0).unit("°"),
         series: vec![
             Series::band("95% interval", low, high),
             Series::line("", span.map(|x| (x, 0.0))).ink(Ink::Green).stroke(Stroke::Dotted),
