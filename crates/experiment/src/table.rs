@@ -7,6 +7,8 @@ const RISKY_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
 pub enum Cell<'a> {
     /// Text. An apostrophe goes in front if a spreadsheet would run it.
     Text(&'a str),
+    /// The same, where nothing else holds the text.
+    Owned(String),
     /// Text of our own making, such as a formatted number. It is written as it is.
     Plain(String),
 }
@@ -53,6 +55,7 @@ impl TableWriter {
             }
             match &cell {
                 Cell::Text(text) => self.field(text.starts_with(RISKY_STARTS), text),
+                Cell::Owned(text) => self.field(text.starts_with(RISKY_STARTS), text),
                 Cell::Plain(text) => self.field(false, text),
             }
         }

@@ -91,14 +91,13 @@ impl<'a> Regression<'a> {
         first.into_iter().zip(predictions.iter()).filter_map(residual).collect()
     }
 
-    pub(super) fn lines(&self) -> Vec<Line> {
-        let factors = self.model.factors();
-        let covariates = (0..self.model.predictors.len()).filter(|index| !factors.contains(index));
+    pub(super) fn lines(&self, factors: &[usize]) -> Vec<Line> {
+        let covariates = (0..self.model.predictors.len()).filter(|&at| !self.model.is_factor(at));
         let mut lines = Vec::new();
         for covariate in covariates {
-            for (levels, rows) in self.cells(&factors, MOST_LINES) {
+            for (levels, rows) in self.cells(factors, MOST_LINES) {
                 if self.support(&rows).is_ok() {
-                    let points = self.points(covariate, &setting(&factors, &levels), &rows);
+                    let points = self.points(covariate, &setting(factors, &levels), &rows);
                     lines.push(Line { covariate, levels, points });
                 }
             }

@@ -160,6 +160,11 @@ impl<'a> Regression<'a> {
 
     /// Everything that it says.
     pub fn findings(&self) -> Findings {
+        self.findings_by(&self.model.factors())
+    }
+
+    /// The same, with the cells and lines of just these factors.
+    pub fn findings_by(&self, factors: &[usize]) -> Findings {
         let components = self.scatter.solution.components;
         let mut rows = self.rows.clone();
         rows.sort_unstable_by_key(|row| row.index);
@@ -169,8 +174,8 @@ impl<'a> Regression<'a> {
             within: self.within.clone(),
             levels: predictors.map(|predictor| self.design.levels(predictor).to_vec()).collect(),
             terms: (0..self.model.terms.len()).map(|index| self.term(index)).collect(),
-            cells: self.means(&self.model.factors()),
-            lines: self.lines(),
+            cells: self.means(factors),
+            lines: self.lines(factors),
             values: rows.iter().map(|row| self.value(row)).collect(),
             spread: (components.between + components.within).sqrt(),
             opposite: people_of(self.rows.iter().filter(|row| row.standing == Standing::Opposite)),

@@ -1,0 +1,349 @@
+//! What may be given to other people.
+//!
+//! A [`Shared`] cohort is built up from what is known to be harmless. Nothing is searched for and
+//! struck out of a private one, so a new kind of identifier cannot slip through.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use experiment::Study;
+use experiment::trial_file::Sharing;
+use import::{Mark, Problem, Text};
+use serde_json::Value;
+
+use crate::answers::{SESSION, SessionName};
+use crate::choices::Choices;
+use crate::cohort::Cohort;
+use crate::columns::Column;
+use crate::facts::Facts;
+use crate::observer::{About, Observer};
+use crate::person::{Participant, Person};
+use crate::plan::TableSummary;
+
+/// The columns that lay out a design, which are shared even from a table that is not ours.
+const OF_DESIGN: [&str; 9] = [
+    "simulated",
+    "factors",
+    "part_number",
+    "part_order",
+    "order",
+    "condition_number",
+    "feedback_bias_deg",
+    "baseline_bias_deg",
+    "baseline_clear",
+];
+/// The keys of a study file that lead to its data, its rewards or its recruiter.
+const PRIVATE_KEYS: [&str; 6] = [
+    "address",
+    "decline_url",
+    "delivery",
+    "completion",
+    "participant_parameter",
+    "link_parameters",
+];
+/// With fewer people than this, a mean and a range would give their ages away.
+const FEWEST_FOR_AGES: usize = 3;
+
+/// A cohort with no identifier, file name, link's value, typed reply or note in it. Everything that
+/// is made for sharing is written from one.
+#[derive(Clone, Debug)]
+pub struct Shared {
+    cohort: Cohort,
+    /// The place here of each of the private cohort's observers.
+    places: Vec<usize>,
+    /// How old the included participants are.
+    pub ages: Option<Ages>,
+    /// Whether everybody has the condition that the study file draws for their identifier.
+    pub was_drawn: bool,
+}
+
+/// A sample's ages, in years.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ages {
+    /// How many gave theirs.
+    pub people: usize,
+    /// The mean.
+    pub mean: f64,
+    /// The standard deviation.
+    pub sd: f64,
+    /// The least and the greatest.
+    pub range: [f64; 2],
+}
+
+impl Deref for Shared {
+    type Target = Cohort;
+
+    fn deref(&self) -> &Cohort {
+        &self.cohort
+    }
+}
+
+impl Shared {
+    /// What stands for the private cohort's observer at this place.
+    pub fn observer(&self, private_place: usize) -> &Observer {
+        &self.observers[self.places[private_place]]
+    }
+
+    /// The place here of that observer.
+    pub fn place_of(&self, private_place: usize) -> usize {
+        self.places[private_place]
+    }
+}
+
+impl Cohort {
+    /// The same results, fit to be shared.
+    pub fn shared(&self) -> Shared {
+        let is_shared = self.shared_columns();
+        let (people, person_places) = reordered(&self.participants, |one| one.number);
+        let (observers, places) = reordered(&self.observers, |one| person_places[one.participant]);
+        let participants = Vec::from_iter(people.into_iter().map(|one| self.numbered(one)));
+        let mut reruns = BTreeMap::new();
+        let observers = observers.into_iter().map(|observer| {
+            let participant = person_places[observer.participant];
+            let rerun = observer.rerun.as_ref().map(|name| {
+                let own: &mut Vec<&String> = reruns.entry(participant).or_default();
+                own.extend((!own.contains(&name)).then_some(name));
+                own.iter().position(|&known| known == name).map_or(0, |place| place + 1).to_string()
+            });
+            let about = shared_about(observer, participant, rerun, &is_shared);
+            let id = about.label(&participants[participant].name, about.rerun.as_deref());
+            Observer {
+                about: Arc::new(About { id, ..about }),
+                exclusion: observer.exclusion.as_ref().map(|why| why.shared()),
+                ..observer.clone()
+            }
+        });
+        let models = self.models().iter().filter_map(|model| model.moved(&places, &person_places));
+        let cohort = Self {
+            choices: self.shared_choices(&is_shared),
+            depth: self.depth,
+            observers: observers.collect(),
+            participants,
+            columns: self.columns.keeping(|column| is_shared.contains(&column.name)),
+            within: self.within.clone(),
+            tables: self.tables.iter().filter_map(shared_table).collect(),
+            notices: Vec::new(),
+            withdrawn: self.withdrawn,
+            flagged: BTreeMap::new(),
+            session_levels: Vec::new(),
+            proposals: Vec::new(),
+            models: OnceLock::from(Vec::from_iter(models)),
+        };
+        Shared { cohort, places, ages: self.ages(), was_drawn: self.was_drawn() }
+    }
+
+    /// The design, what our own files record of the display, and what is modelled or ticked.
+    fn shared_columns(&self) -> BTreeSet<Text> {
+        let fitted = self.models().iter().filter(|model| model.result.is_ok());
+        let terms = fitted.flat_map(|model| model.formula.variables()).map(|term| &term.column);
+        let asked = terms.chain(&self.choices.share).filter_map(|name| self.columns.get(name));
+        let is_harmless = |column: &&Column| {
+            let is_shared = column.declared().is_some_and(|ours| ours.sharing == Sharing::Shared);
+            column.is_of_design
+                || column.is_recorded && is_shared
+                || OF_DESIGN.contains(&&*column.name) && self.holds_only_design(column)
+        };
+        let columns = self.columns.iter().filter(is_harmless).chain(asked);
+        columns.map(|column| column.name.clone()).chain(self.within.iter().cloned()).collect()
+    }
+
+    /// Whether a column that has the name of one of ours holds what ours would: numbers, or the names
+    /// of the parts' factors.
+    fn holds_only_design(&self, column: &Column) -> bool {
+        let is_factor = |name: &str| self.columns.part_factors.iter().any(|factor| factor == name);
+        let mut values = self.observers.iter().filter_map(|one| one.facts.value(&column.name));
+        values.all(|value| import::cell::number(value).is_some() || value.split(' ').all(is_factor))
+    }
+
+    /// The columns that are kept from shared files unless they are ticked.
+    pub fn private_columns(&self) -> Vec<&Column> {
+        let shared = self.shared_columns();
+        let is_ticked =
+            |column: &Column| self.choices.share.iter().any(|name| *name == column.name);
+        let is_private = |column: &&Column| {
+            is_ticked(column) || !shared.contains(&column.name) && !column.is_recorded_only()
+        };
+        self.columns.iter().filter(is_private).collect()
+    }
+
+    fn numbered(&self, participant: &Participant) -> Participant {
+        let is_kept = self.choices.keep_identifiers;
+        let name = if is_kept { participant.name.clone() } else { participant.shared_name() };
+        let person = Person::Named { study: participant.person.study().into(), id: (*name).into() };
+        Participant { person, name, number: participant.number }
+    }
+
+    /// What repeats this analysis from its dataset, whose rows say who is excluded and hold the
+    /// values of every column that is modelled.
+    fn shared_choices(&self, is_shared: &BTreeSet<Text>) -> Choices {
+        let own = &self.choices;
+        let is_shared =
+            |name: &String| self.columns.get(name).is_some_and(|c| is_shared.contains(&c.name));
+        let fitted = self.models().iter().filter(|model| model.result.is_ok());
+        let mut levels = own.levels.clone();
+        levels.retain(|column, _| is_shared(column) && !import::cell::same_name(column, SESSION));
+        for (column, order) in &mut levels {
+            let known = self.levels(column);
+            order.retain(|level| known.iter().any(|known| import::cell::same_value(known, level)));
+        }
+        let mut sessions = self.observers.iter().flat_map(|observer| &observer.about.sessions);
+        if own.has_term(SESSION)
+            && !self.session_levels.is_empty()
+            && sessions.all(|one| one.is_ordered)
+        {
+            levels
+                .insert(SESSION.into(), self.session_levels.iter().map(Text::to_string).collect());
+        }
+        // Every field is named, so that whoever adds one must say whether it can be shared.
+        Choices {
+            format_version: own.format_version,
+            software: own.software.clone(),
+            dataset_id: None,
+            settings: own.settings,
+            checks: own.checks,
+            mappings: Vec::new(),
+            labels: Some(own.answer_labels().map(String::from))
+                .filter(|[first, _]| first != "convex"),
+            within: self.within.iter().map(Text::to_string).collect(),
+            exclusions: Vec::new(),
+            exclude_flagged: own
+                .exclude_flagged
+                .iter()
+                .copied()
+                .filter(|_| own.inclusions.is_empty())
+                .collect(),
+            inclusions: Vec::new(),
+            erased: Vec::new(),
+            keep_returned: false,
+            earlier_exports: BTreeMap::<Mark, _>::new(),
+            models: own
+                .models
+                .as_ref()
+                .map(|_| fitted.map(|model| model.formula.clone()).collect()),
+            smallest: own.smallest.clone(),
+            levels,
+            codes_are_numbers: own.codes_are_numbers,
+            people: Vec::new(),
+            share: own.share.iter().filter(|name| is_shared(name)).cloned().collect(),
+            keep_identifiers: own.keep_identifiers,
+            figures: own.figures.clone(),
+            planned: own.planned.clone(),
+            study: own.study.clone().map(without_secrets),
+            inputs: Vec::new(),
+            seen_in_version_1: BTreeSet::new(),
+        }
+    }
+
+    /// The study file, if the analysis has it and it is everybody's.
+    pub fn study(&self) -> Option<Study> {
+        let study = Study::from_stored(&self.choices.study.as_ref()?.to_string()).ok()?;
+        self.included().all(|one| self.participant(one).person.study() == study.id).then_some(study)
+    }
+
+    fn was_drawn(&self) -> bool {
+        let drawn = |study: &Study, one: &Observer| {
+            study.condition(&self.participant(one).name, None) == one.condition
+        };
+        self.study().is_some_and(|study| self.included().all(|one| drawn(&study, one)))
+    }
+
+    fn ages(&self) -> Option<Ages> {
+        let ages =
+            self.included().filter_map(|one| Some((one.participant, one.facts.number("age")?)));
+        let mut ages = Vec::from_iter(BTreeMap::from_iter(ages).into_values());
+        ages.sort_by(f64::total_cmp);
+        let people = Some(ages.len()).filter(|&people| people >= FEWEST_FOR_AGES)?;
+        let mean = ages.iter().sum::<f64>() / people as f64;
+        let squares: f64 = ages.iter().map(|age| (age - mean).powi(2)).sum();
+        let sd = (squares / (people - 1) as f64).sqrt();
+        Some(Ages { people, mean, sd, range: [ages[0], ages[people - 1]] })
+    }
+}
+
+/// `items` in order of `key`, and the new place of each.
+fn reordered<T, K: Ord>(items: &[T], key: impl Fn(&T) -> K) -> (Vec<&T>, Vec<usize>) {
+    let mut order = Vec::from_iter(0..items.len());
+    order.sort_by_key(|&place| key(&items[place]));
+    let mut places = vec![0; items.len()];
+    order.iter().enumerate().for_each(|(new, &old)| places[old] = new);
+    (order.into_iter().map(|place| &items[place]).collect(), places)
+}
+
+fn shared_about(
+    own: &About,
+    participant: usize,
+    rerun: Option<String>,
+    columns: &BTreeSet<Text>,
+) -> About {
+    let facts = own.facts.iter().filter(|(column, _)| columns.contains(*column));
+    let session = |name: &SessionName| SessionName {
+        label: name.shared.clone(),
+        level: name.level.as_ref().map(|_| name.shared.clone()),
+        ..name.clone()
+    };
+    About {
+        id: String::new(),
+        participant,
+        condition: own.condition.clone(),
+        part: own.part.clone(),
+        levels: own.levels.clone(),
+        facts: Facts::from_iter(facts.map(|(column, fact)| (column.clone(), fact.clone()))),
+        sessions: own.sessions.iter().map(session).collect(),
+        rerun,
+        has_scene: own.has_scene,
+        shift_deg: own.shift_deg,
+        is_excluded_share: own.is_excluded_share,
+        marks: own.marks.clone(),
+    }
+}
+
+/// How many of a table's rows met each fate, unless it is no table of results at all.
+fn shared_table(table: &TableSummary) -> Option<TableSummary> {
+    let error = match &table.error {
+        Some(error) if error.problem.is_unrelated() => return None,
+        error => error.as_ref().map(|_| Problem::unreadable("rows.csv gives the cause").into()),
+    };
+    let left_out = table.left_out.without_quotes();
+    Some(TableSummary {
+        kind: table.kind,
+        used: table.used,
+        left_out,
+        error,
+        ..TableSummary::default()
+    })
+}
+
+/// A study file without its private keys. Its wording is the experimenter's to share, but a
+/// completion code in it would pay anybody who read it.
+fn without_secrets(mut study: Value) -> Value {
+    fn blank(value: &mut Value, secret: &str) {
+        match value {
+            Value::String(text) => *text = text.replace(secret, "…"),
+            Value::Object(values) => values.values_mut().for_each(|value| blank(value, secret)),
+            Value::Array(values) => values.iter_mut().for_each(|value| blank(value, secret)),
+            _ => {}
+        }
+    }
+    fn blank_texts(keys: &mut serde_json::Map<String, Value>, secret: &str) {
+        for (key, value) in keys {
+            if ["consent", "debrief", "instructions", "text"].contains(&key.as_str()) {
+                blank(value, secret);
+            } else if let Some(list) = value.as_array_mut() {
+                let inner = list.iter_mut().filter_map(Value::as_object_mut);
+                inner.for_each(|keys| blank_texts(keys, secret));
+            }
+        }
+    }
+    let completions = study["completion"].as_array().cloned().unwrap_or_default();
+    if let Some(keys) = study.as_object_mut() {
+        keys.retain(|key, _| !PRIVATE_KEYS.contains(&&**key));
+        let secrets = completions.iter().flat_map(|own| [&own["url"], &own["code"]]);
+        let secrets = secrets.filter_map(Value::as_str);
+        let in_urls = secrets.clone().filter_map(|url| url.split_once("cc=")?.1.split('&').next());
+        for secret in secrets.chain(in_urls).filter(|secret| !secret.is_empty()) {
+            blank_texts(keys, secret);
+        }
+    }
+    study
+}

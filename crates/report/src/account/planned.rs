@@ -1,0 +1,84 @@
+//! How an analysis stands to its preregistration.
+
+use std::collections::BTreeSet;
+
+use cohort::{Cohort, Excluded, Flag, Formula, Planned, outcome_named};
+
+use crate::amounts::{noun, stated};
+use crate::naming::{agreeing, and, participants};
+
+/// What was planned, and then what was changed or added. Without a plan there is nothing to say.
+pub fn sentences(cohort: &Cohort) -> Vec<String> {
+    let Some(plan) = &cohort.choices.planned else { return Vec::new() };
+    let changes = [sample, settings, dropped_models, added_models, smallest, flags, by_hand];
+    let changes = Vec::from_iter(changes.into_iter().filter_map(|change| change(cohort, plan)));
+    let planned = format!(
+        "The preregistration planned {} and the {} {}.",
+        participants(plan.participants),
+        agreeing(plan.models.len(), "model", "models"),
+        listed(plan.models.iter())
+    );
+    let verdict = changes.is_empty().then(|| "Nothing was changed or added.".into());
+    [planned].into_iter().chain(changes).chain(verdict).collect()
+}
+
+fn listed<'a>(formulas: impl Iterator<Item = &'a Formula>) -> String {
+    and(formulas.map(|formula| format!("“{formula}”")))
+}
+
+/// Whether two formulas ask the same, however they are spaced.
+fn is_same(a: &Formula, b: &Formula) -> bool {
+    (a.outcome(), a.variables(), a.terms()) == (b.outcome(), b.variables(), b.terms())
+}
+
+fn sample(cohort: &Cohort, plan: &Planned) -> Option<String> {
+    let recruited = cohort.participants.len();
+    (recruited != plan.participants).then(|| format!("The data are from {}.", participants(recruited)))
+}
+
+fn settings(cohort: &Cohort, plan: &Planned) -> Option<String> {
+    (cohort.choices.settings != plan.settings).then(|| {
+        let (method, sigma) = (plan.settings.method(), plan.settings.sigma().0);
+        format!("Changed: the settings of the fit, which were planned as method “{method}” with σ = {sigma} dB.")
+    })
+}
+
+fn dropped_models(cohort: &Cohort, plan: &Planned) -> Option<String> {
+    let was_run = |planned: &&Formula| cohort.fitted_models().any(|own| is_same(&own.formula, planned));
+    let dropped = listed(plan.models.iter().filter(|planned| !was_run(planned)));
+    (!dropped.is_empty()).then(|| format!("Planned but not fitted: {dropped}."))
+}
+
+fn added_models(cohort: &Cohort, plan: &Planned) -> Option<String> {
+    let fitted = cohort.fitted_models().map(|model| &model.formula);
+    let added = listed(fitted.filter(|own| !plan.models.iter().any(|planned| is_same(own, planned))));
+    (!added.is_empty()).then(|| format!("Added, and so exploratory: {added}."))
+}
+
+fn smallest(cohort: &Cohort, plan: &Planned) -> Option<String> {
+    let size = |(name, &size): (&String, &f64)| {
+        let outcome = outcome_named(name).ok()?;
+        Some(format!("{} for the {}", stated(outcome, size), noun(outcome)))
+    };
+    let planned = Some(and(plan.smallest.iter().filter_map(size))).filter(|sizes| !sizes.is_empty());
+    (cohort.choices.smallest != plan.smallest).then(|| match planned {
+        Some(sizes) => format!("Changed: the smallest effect of interest, which was planned as {sizes}."),
+        None => "Added: a smallest effect of interest.".into(),
+    })
+}
+
+fn flags(cohort: &Cohort, plan: &Planned) -> Option<String> {
+    let words = |flags: &BTreeSet<Flag>| and(flags.iter().map(|flag| format!("“{}”", flag.in_words())));
+    let is_spared = cohort.included().any(|one| one.flags.iter().any(|own| plan.exclude_flagged.contains(own)));
+    let is_kept = cohort.choices.exclude_flagged == plan.exclude_flagged;
+    (!is_kept || is_spared && !cohort.choices.inclusions.is_empty()).then(|| match plan.exclude_flagged.len() {
+        0 => "Added: exclusion by flags.".into(),
+        _ => format!("Changed: the exclusions, which were planned for anybody flagged {}.", words(&plan.exclude_flagged)),
+    })
+}
+
+fn by_hand(cohort: &Cohort, _: &Planned) -> Option<String> {
+    let chosen = cohort.excluded().filter(|(_, why)| matches!(why, Excluded::Chosen { .. }));
+    let people = Cohort::people_among(chosen.map(|(observer, _)| observer));
+    (people > 0).then(|| format!("Added: the exclusion by hand of answers of {}.", participants(people)))
+}
