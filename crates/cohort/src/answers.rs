@@ -1,8 +1,10 @@
 //! Some of a person's answers. Nothing here copies a trial: it only says which rows are meant.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use import::{Batch, Counted, Mark, Text, Trial, Trials, Values};
+use serde::{Deserialize, Serialize};
 
 /// The column that counts a part's blocks so far, over all its sessions.
 pub const BLOCK: &str = "block";
@@ -10,7 +12,7 @@ pub const BLOCK: &str = "block";
 pub const SESSION: &str = "session";
 
 /// Some rows of one batch.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Piece {
     /// The batch.
     pub batch: Arc<Batch>,
@@ -18,13 +20,56 @@ pub struct Piece {
     pub table: usize,
     /// The sitting that its answers come from.
     pub origin: Mark,
+    pub(crate) provenance: Provenance,
     /// The rows, unless it has all of them.
     rows: Option<Arc<[u32]>>,
 }
 
+/// Who wrote the table that some rows lie in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Provenance {
+    /// This program, as they were answered.
+    Ours,
+    /// This program, as a data file of this dataset.
+    Dataset(Mark),
+    /// Anybody else, so that a mapping may read the table with this mark in any way.
+    Foreign { table: Mark },
+}
+
 impl Piece {
-    pub(crate) fn whole(batch: &Arc<Batch>, table: usize) -> Self {
-        Self { batch: Arc::clone(batch), table, origin: batch.origin, rows: None }
+    pub(crate) fn whole(batch: &Arc<Batch>, table: usize, provenance: Provenance) -> Self {
+        Self { batch: Arc::clone(batch), table, origin: batch.origin, provenance, rows: None }
+    }
+
+    /// The dataset that it lies in, if any.
+    pub(crate) fn dataset(&self) -> Option<Mark> {
+        if let Provenance::Dataset(dataset) = self.provenance { Some(dataset) } else { None }
+    }
+
+    pub(crate) fn is_foreign(&self) -> bool {
+        matches!(self.provenance, Provenance::Foreign { .. })
+    }
+
+    /// Whether it has the columns of our trial file, as it may in a dataset too.
+    pub fn is_of_trial_file(&self) -> bool {
+        !self.batch.key.run.is_empty()
+    }
+
+    /// What tells its run from the person's others.
+    pub(crate) fn run(&self) -> Text {
+        match self.provenance {
+            _ if self.is_of_trial_file() => self.batch.key.run.clone(),
+            Provenance::Dataset(_) => self.origin.to_string().into(),
+            _ => self.batch.stretch.to_string().into(),
+        }
+    }
+
+    /// The marks by which a decision knows these answers: their sitting's, and their run's, which
+    /// also holds for the sessions that are still to come.
+    pub(crate) fn origins(&self) -> impl Iterator<Item = Mark> {
+        let has_own_run = self.is_of_trial_file() && self.provenance == Provenance::Ours;
+        let run = has_own_run.then(|| Mark::of_name(self.batch.key.run.as_str()));
+        [self.origin].into_iter().chain(run)
     }
 
     /// How many rows it has.
@@ -52,6 +97,33 @@ impl Piece {
         let rows = Vec::from_iter(self.rows().filter(|&row| test(row)).map(|row| row as u32));
         let is_whole = rows.len() == self.batch.rows();
         Self { rows: (!is_whole).then(|| rows.into()), ..self.clone() }
+    }
+
+    /// None of its rows.
+    pub(crate) fn emptied(&self) -> Self {
+        Self { rows: Some(Arc::default()), ..self.clone() }
+    }
+
+    /// Its rows that are not in `other`, which is a piece of the same batch.
+    pub(crate) fn without(&self, other: &Self) -> Self {
+        match other.rows.as_deref() {
+            None => self.emptied(),
+            Some([]) => self.clone(),
+            Some(rows) => self.keeping(|row| rows.binary_search(&(row as u32)).is_err()),
+        }
+    }
+
+    /// Its rows that a dataset marks as excluded.
+    pub(crate) fn marked_rows(&self) -> Self {
+        if !self.batch.has_exclusions() {
+            return self.emptied();
+        }
+        self.keeping(|row| self.batch.exclusion(row).is_some())
+    }
+
+    /// What its first row says in a column.
+    pub(crate) fn first_value(&self, column: &str) -> Option<&str> {
+        self.batch.column(column)?.of_row(self.rows().next()?).map(Text::as_str)
     }
 
     /// The values that a column has in its rows, unless they are too many to have been kept.
@@ -137,60 +209,24 @@ impl Answers {
         each.fold(Mark::default(), Mark::then)
     }
 
-    /// Sorts the rows into groups, in order of key. `keys` is asked once for each piece, and gives
-    /// the key of each of its rows. A row that has no key is in no group.
-    pub(crate) fn sorted<K: Ord + Clone>(
+    /// Sorts the rows into groups, in order of key. `split` gives the shares of each piece.
+    pub(crate) fn grouped<K: Ord>(
         &self,
-        mut keys: impl FnMut(&Sitting, &Piece) -> RowKeys<K>,
+        mut split: impl FnMut(&Sitting, &Piece) -> Vec<(K, Piece)>,
     ) -> Vec<(K, Self)> {
-        let mut groups = std::collections::BTreeMap::<K, Vec<(usize, Piece)>>::new();
-        for (place, sitting) in self.sittings.iter().enumerate() {
-            for piece in &sitting.pieces {
-                for (key, share) in keys(sitting, piece).split(piece) {
-                    groups.entry(key).or_default().push((place, share));
+        let mut groups = BTreeMap::<K, Self>::new();
+        for sitting in &self.sittings {
+            let mut shares = BTreeMap::<K, Vec<Piece>>::new();
+            for (key, share) in sitting.pieces.iter().flat_map(|piece| split(sitting, piece)) {
+                if share.count() > 0 {
+                    shares.entry(key).or_default().push(share);
                 }
             }
-        }
-        let gathered = |pieces: Vec<(usize, Piece)>| {
-            let sittings = pieces.chunk_by(|a, b| a.0 == b.0).map(|own| Sitting {
-                name: self.sittings[own[0].0].name.clone(),
-                pieces: own.iter().map(|(_, piece)| piece.clone()).collect(),
-            });
-            Self { sittings: sittings.collect() }
-        };
-        groups.into_iter().map(|(key, pieces)| (key, gathered(pieces))).collect()
-    }
-}
-
-/// The group that each row of a piece belongs to.
-pub(crate) enum RowKeys<K> {
-    /// The same for all, if any.
-    All(Option<K>),
-    /// Some keys, and the place among them of each row of the batch.
-    Each(Vec<K>, Vec<Option<usize>>),
-}
-
-impl<K: Clone + PartialEq> RowKeys<K> {
-    /// By the level of a column, which `key` turns into a key.
-    pub fn by_level(values: &Values, rows: usize, key: impl Fn(&Text) -> K) -> Self {
-        match values.levels() {
-            None => Self::All(None),
-            Some([only]) => Self::All(Some(key(only))),
-            Some(levels) => {
-                let places = (0..rows).map(|row| values.place_in(row));
-                Self::Each(levels.iter().map(key).collect(), places.collect())
+            for (key, pieces) in shares {
+                let share = Sitting { name: sitting.name.clone(), pieces };
+                groups.entry(key).or_default().sittings.push(share);
             }
         }
-    }
-
-    fn split(self, piece: &Piece) -> Vec<(K, Piece)> {
-        let shares = match self {
-            Self::All(key) => Vec::from_iter(key.map(|key| (key, piece.clone()))),
-            Self::Each(keys, places) => {
-                let share = |(at, key)| (key, piece.keeping(|row| places[row] == Some(at)));
-                keys.into_iter().enumerate().map(share).collect()
-            }
-        };
-        shares.into_iter().filter(|(_, share)| share.count() > 0).collect()
+        groups.into_iter().collect()
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use experiment::Shape;
 use experiment::trial_file::{self, Scope, Unit};
-use import::{Text, Values, cell, limits::MAX_LEVELS};
+use import::{Batch, Counted, Text, Values, cell, limits::MAX_LEVELS};
 
 use crate::answers::{Answers, BLOCK, Piece, SESSION};
-use crate::resolve::{GAP, Joined, Series};
+use crate::resolve::{GAP, Listed, Series};
 
 /// The column that names a study.
 pub const STUDY: &str = "study";
@@ -17,7 +18,7 @@ pub const CONDITION: &str = "condition";
 /// The column that gives a part's place in the session.
 pub const PART_ORDER: &str = "part_order";
 /// The half of the display that the marked figure was in, which follows from its position.
-const SIDE: &str = "side";
+pub const SIDE: &str = "side";
 /// The endings by which a user's column names its unit.
 const UNITS: [(&str, Unit); 4] = [
     ("_deg", Unit::Degrees),
@@ -41,6 +42,8 @@ pub struct Column {
     pub is_of_trials: bool,
     /// Its values in order of appearance, if it can divide.
     pub levels: Vec<Text>,
+    /// Whether a table of people has it.
+    pub is_listed: bool,
     /// Whether only the tables of people give it, since the trial files spell its values otherwise.
     pub is_replaced: bool,
     /// Two tables of people that seem to spell its values differently, in a sentence.
@@ -82,6 +85,13 @@ impl Column {
         self.is_recorded && self.declared().is_none()
     }
 
+    /// Whether a table of people may give it. Its `position` may be somebody's job, and must not
+    /// pass for the position of a disc.
+    pub(crate) fn may_be_listed(&self) -> bool {
+        let is_of_run = self.is_recorded && self.scope() != Some(Scope::Person);
+        !is_of_run && self.name != STUDY && self.name != SESSION
+    }
+
     /// Whether its values are names even where they are written in digits.
     pub(crate) fn holds_labels(&self) -> bool {
         let is_label = |ours: &trial_file::Column| matches!(ours.unit, Unit::Label | Unit::Flag);
@@ -108,11 +118,13 @@ struct Seen {
     /// The batches in which it varies, less those in which it does not.
     balance: i64,
     has_too_many: bool,
+    /// Whether any table has it that is not a trial file.
+    is_foreign: bool,
     words: BTreeSet<Text>,
 }
 
 impl Columns {
-    pub(crate) fn of(all: &[Series], people: &Joined) -> Self {
+    pub(crate) fn of(all: &[Series], people: &Listed) -> Self {
         let mut columns = Self::default();
         for name in [SESSION, STUDY, PART, CONDITION] {
             let place = columns.place_for(name);
@@ -128,6 +140,9 @@ impl Columns {
         columns.find_part_factors();
         for (&place, seen) in &seen {
             let column = &mut columns.all[place];
+            // In another tool's table, a column of the same name may hold anything.
+            column.is_recorded =
+                !seen.is_foreign && (column.name == SIDE || column.declared().is_some());
             column.is_of_trials = seen.balance >= 0 && column.scope() != Some(Scope::Person);
             column.can_divide = !seen.has_too_many && column.divides_somebody(all);
         }
@@ -188,10 +203,7 @@ impl Columns {
 
 impl Column {
     fn observe(&mut self, seen: &mut Seen, piece: &Piece, values: &Values) {
-        let is_trial_file = !piece.batch.key.run.is_empty();
-        if is_trial_file && !self.is_recorded {
-            self.is_recorded = self.name == SIDE || self.declared().is_some();
-        }
+        seen.is_foreign |= !piece.is_of_trial_file();
         seen.balance += if matches!(values, Values::One(_)) { -1 } else { 1 };
         let Some(levels) = values.levels() else {
             seen.has_too_many = true;
@@ -224,50 +236,79 @@ impl Column {
         tables: &BTreeMap<String, BTreeSet<Text>>,
     ) {
         let listed = BTreeSet::from_iter(tables.values().flatten().cloned());
-        self.is_replaced = !self.is_of_design
-            && recorded.is_some_and(|own| match (own.is_empty(), listed.is_empty()) {
-                (false, false) => !own.is_subset(&listed) && !own.is_superset(&listed),
-                (own_are_numbers, listed_are_numbers) => own_are_numbers != listed_are_numbers,
-            });
-        let varied = || tables.iter().filter(|(_, words)| (2..=MAX_LEVELS).contains(&words.len()));
-        let mut pairs = varied().flat_map(|one| varied().map(move |other| (one, other)));
-        self.clash = pairs.find(|((_, a), (_, b))| a.is_disjoint(b)).map(|(one, other)| {
-            let [one, other] = [one, other].map(|(table, words)| {
-                format!("{} in {table}", Vec::from_iter(words.iter().map(Text::as_str)).join(", "))
-            });
-            format!("{} is {one}, but {other}", self.name)
-        });
+        let may_be_replaced = self.may_be_listed() && !self.is_of_design && !self.can_divide;
+        self.is_listed = true;
+        self.is_replaced = may_be_replaced && recorded.is_some_and(|own| !are_alike(own, &listed));
+        self.clash = clash(tables).map(|clash| format!("{} is {clash}", self.name));
     }
+}
+
+/// Whether two sources seem to spell a column's values alike. One that has no words holds numbers.
+fn are_alike(words: &BTreeSet<Text>, others: &BTreeSet<Text>) -> bool {
+    words.is_empty() == others.is_empty() && (words.is_subset(others) || words.is_superset(others))
+}
+
+/// Two tables that each have a few words in a column, but none in common: "F, M in a.csv, but
+/// female, male in b.csv".
+fn clash(tables: &BTreeMap<String, BTreeSet<Text>>) -> Option<String> {
+    let varied = tables.iter().filter(|(_, words)| (2..=MAX_LEVELS).contains(&words.len()));
+    let listed = |words: &BTreeSet<Text>| Vec::from_iter(words.iter().cloned()).join(", ");
+    for (table, words) in varied.clone() {
+        if let Some((other, others)) = varied.clone().find(|(_, others)| words.is_disjoint(others))
+        {
+            return Some(format!(
+                "{} in {table}, but {} in {other}",
+                listed(words),
+                listed(others)
+            ));
+        }
+    }
+    None
 }
 
 /// Whether two values of `column` each have answers enough for a prior: both shapes, and angles
 /// round the circle. A trial's number, the key pressed and the light's direction do not.
 fn has_two_priors(answers: &Answers, column: &str) -> bool {
-    #[derive(Default)]
-    struct Level {
-        quadrants: [bool; 4],
-        shapes: [bool; 2],
-    }
     let pieces = answers.pieces().filter_map(|piece| Some((piece, piece.batch.column(column)?)));
     let names = pieces.clone().filter_map(|(_, values)| values.levels()).flatten();
     if BTreeSet::from_iter(names).len() < 2 {
         return false;
     }
-    let mut levels = BTreeMap::<&Text, Level>::new();
+    let mut levels = BTreeMap::<&Text, Coverage>::new();
     for (piece, values) in pieces {
-        let trials =
-            piece.trials().map(|t| (t.angle(), [t.outcome()[2] == 1, t.outcome()[2] == 0]));
-        let counts = (piece.counts())
-            .map(|row| (row.angle, [row.count.convex > 0, row.count.convex < row.count.trials]));
-        for (row, (angle, given)) in piece.rows().zip(trials.chain(counts)) {
-            let Some(value) = values.of_row(row) else { continue };
-            let level = levels.entry(value).or_default();
-            level.quadrants[(angle.degrees() / 90.0) as usize % 4] = true;
-            level.shapes = [level.shapes[0] || given[0], level.shapes[1] || given[1]];
+        for row in piece.rows() {
+            if let Some(value) = values.of_row(row) {
+                levels.entry(value).or_default().add(&piece.batch, row);
+            }
         }
     }
-    let is_whole = |level: &&Level| {
-        level.shapes == [true; 2] && level.quadrants.iter().filter(|&&seen| seen).count() > 2
-    };
-    levels.values().filter(is_whole).count() > 1
+    levels.values().filter(|level| level.is_enough()).count() > 1
+}
+
+/// Which angles and answers some rows have.
+#[derive(Default)]
+struct Coverage {
+    quadrants: [bool; 4],
+    has_convex: bool,
+    has_concave: bool,
+}
+
+impl Coverage {
+    fn add(&mut self, batch: &Batch, row: usize) {
+        let (angle, convex, trials) = match batch.trials.get(row) {
+            Some(trial) => (trial.angle(), (trial.response() == Shape::Convex).into(), 1),
+            None => {
+                let Counted { angle, count, .. } = batch.counts[row];
+                (angle, count.convex, count.trials)
+            }
+        };
+        self.quadrants[(angle.degrees() / 90.0) as usize % 4] = true;
+        self.has_convex |= convex > 0;
+        self.has_concave |= convex < trials;
+    }
+
+    fn is_enough(&self) -> bool {
+        let quadrants = self.quadrants.iter().filter(|&&is_seen| is_seen).count();
+        self.has_convex && self.has_concave && quadrants > 2
+    }
 }

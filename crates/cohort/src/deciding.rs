@@ -3,11 +3,13 @@
 
 use std::collections::BTreeSet;
 
+use import::Mark;
 use thiserror::Error;
 
 use crate::choices::{Choices, Exclusion, Grounds, Selector};
 use crate::person::mark_of;
 use crate::plan::Plan;
+use crate::resolve::Member;
 use crate::words::series;
 
 /// Why a name that the user typed says nothing definite.
@@ -30,43 +32,43 @@ pub enum Extent {
     Observer,
 }
 
+fn with_study(member: &Member) -> String {
+    format!("{} ({})", member.name, member.person.study())
+}
+
+/// What to type for a member in place of a name that others have too, in quotation marks.
+fn clearer_name(member: &Member, typed: &str) -> String {
+    format!("{:?}", if member.name == typed { with_study(member) } else { member.name.clone() })
+}
+
 impl Plan {
     /// The answers of the observer at this place, or of their person.
     pub fn observer(&self, place: usize, extent: Extent) -> Selector {
         let observer = &self.observers[place];
         let (series, about) = (&self.series[observer.series], &observer.about);
-        let member = &self.members[series.member];
-        let person = Selector::of_member(member);
-        let run = series.rerun.as_ref().and(series.runs.first()).cloned();
-        let mut who =
-            Selector { run, origins: BTreeSet::new(), rows: Default::default(), ..person };
+        let mut who = Selector::naming(&self.members[series.member]);
+        who.run = series.repeated_run().cloned();
         if extent == Extent::Observer {
             (who.condition, who.part) = (Some(about.condition.clone()), Some(about.part.clone()));
             who.levels = about.levels.iter().cloned().collect();
         }
-        self.bind(&mut who);
-        who
+        self.bound(&who).unwrap_or(who)
     }
 
     /// The participant whom the user means by a name: their identifier, which may be followed by
     /// their study in brackets.
     pub fn find_participant(&self, name: &str) -> Result<usize, NameError> {
-        let with_study =
-            |at: usize| format!("{} ({})", self.members[at].name, self.members[at].person.study());
-        let is_called = |&at: &usize| {
-            self.members[at].id == name || self.members[at].name == name || with_study(at) == name
+        let is_called = |member: &Member| {
+            member.id == name || member.name == name || with_study(member) == name
         };
-        match Vec::from_iter((0..self.members.len()).filter(is_called))[..] {
+        let found =
+            Vec::from_iter((0..self.members.len()).filter(|&at| is_called(&self.members[at])));
+        match found[..] {
             [] => Err(NameError::Unknown(name.into())),
             [only] => Ok(only),
-            ref several => {
-                let is_plain = |at: usize| self.members[at].name == name;
-                let label = |&at: &usize| match is_plain(at) {
-                    true => format!("{:?}", with_study(at)),
-                    false => format!("{:?}", self.members[at].name),
-                };
-                let labels = series(several.iter().map(label), "or").unwrap_or_default();
-                Err(NameError::Several(name.into(), labels))
+            _ => {
+                let labels = found.iter().map(|&at| clearer_name(&self.members[at], name));
+                Err(NameError::Several(name.into(), series(labels, "or").unwrap_or_default()))
             }
         }
     }
@@ -91,12 +93,7 @@ impl Plan {
     fn touches(&self, who: &Selector, place: usize) -> bool {
         let observer = &self.observers[place];
         let series = &self.series[observer.series];
-        let member = &self.members[series.member];
-        who.may_touch(member)
-            && observer.answers.pieces().any(|piece| {
-                let rows = |held| who.rows_of(who.means(member), series, held, piece).count();
-                member.holder_of(piece).is_some_and(|held| rows(held) > 0)
-            })
+        who.means_any(&self.members[series.member], series, &observer.answers)
     }
 
     /// Whether an exclusion of this observer also leaves out another.
@@ -113,12 +110,8 @@ impl Plan {
 impl Choices {
     /// Excludes some answers, or gives a new reason to an exclusion of the very same.
     pub fn exclude(&mut self, exclusion: Exclusion) {
-        let scope = |who: &Selector| {
-            let Selector { condition, part, levels, run, .. } = who.clone();
-            (who.person_mark(), condition, part, levels, run)
-        };
-        self.exclusions.retain(|old| scope(&old.who) != scope(&exclusion.who));
-        self.inclusions.retain(|old| scope(old) != scope(&exclusion.who));
+        self.exclusions.retain(|old| !old.who.has_scope_of(&exclusion.who));
+        self.inclusions.retain(|old| !old.has_scope_of(&exclusion.who));
         self.exclusions.push(exclusion);
     }
 
@@ -148,10 +141,8 @@ impl Choices {
     pub fn include_everybody(&mut self, plan: &Plan) {
         self.exclusions.clear();
         self.exclude_flagged.clear();
-        let is_marked =
-            |&at: &usize| plan.members[at].held.iter().any(|h| h.piece.batch.has_exclusions());
-        self.inclusions =
-            (0..plan.members.len()).filter(is_marked).map(|at| plan.participant(at)).collect();
+        let is_marked = |own: &&Member| own.pieces.iter().any(|piece| piece.batch.has_exclusions());
+        self.inclusions = plan.members.iter().filter(is_marked).map(Selector::of_member).collect();
     }
 
     /// Makes the exclusion of an observer leave out them alone.
@@ -177,48 +168,63 @@ impl Choices {
     /// Erases the participant at this place, and forgets all that the choices say of them.
     pub fn erase(&mut self, plan: &Plan, place: usize) {
         let member = &plan.members[place];
-        self.exclusions.retain(|exclusion| !exclusion.who.means(member));
-        self.inclusions.retain(|inclusion| !inclusion.means(member));
-        let stays = |id: &str| {
+        self.forget(member);
+        let is_another_s = |id: &str| {
             plan.members.iter().any(|other| other.id == id && other.person != member.person)
         };
-        self.people.iter_mut().for_each(|table| table.forget(&member.id, stays));
-
-        let erasure = plan.participant(place).nameless();
-        match self.erased.iter_mut().find(|old| old.person == erasure.person && old.is_bound()) {
-            Some(old) => member.held.iter().for_each(|held| old.pin(held, &held.piece)),
-            None => self.erased.push(erasure),
+        for table in &mut self.people {
+            table.forget(&member.id, is_another_s);
         }
+        let is_theirs = |old: &&mut Selector| old.person == Some(member.mark) && old.is_bound();
+        match self.erased.iter_mut().find(is_theirs) {
+            Some(old) => member.pieces.iter().for_each(|piece| old.pin(piece)),
+            None => self.erased.push(Selector::of_member(member).nameless()),
+        }
+    }
+
+    /// Drops the exclusions and inclusions of somebody who is gone.
+    pub(crate) fn forget(&mut self, member: &Member) {
+        self.exclusions.retain(|exclusion| !exclusion.who.means(member));
+        self.inclusions.retain(|inclusion| !inclusion.means(member));
     }
 
     /// Erases by name. Somebody whose files are already gone can be erased if the choices know them.
     pub fn erase_named(&mut self, plan: &Plan, name: &str) -> Result<(), NameError> {
-        let unknown = match plan.find_participant(name) {
-            Err(unknown @ NameError::Unknown(_)) => unknown,
-            found => return found.map(|place| self.erase(plan, place)),
-        };
-        let decided = self.exclusions.iter().filter_map(|exclusion| exclusion.who.study.as_deref());
-        let studies = plan.members.iter().map(|member| member.person.study()).chain(decided);
-        let studies = BTreeSet::from_iter(studies.chain([""]).map(Some).chain([None]));
-        let marks = BTreeSet::from_iter(studies.into_iter().map(|study| mark_of(study, name)));
+        match plan.find_participant(name) {
+            Ok(place) => self.erase(plan, place),
+            Err(NameError::Unknown(_)) if self.erase_absent(plan, name) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Erases somebody who has no answers here, and says whether anything was known of them.
+    fn erase_absent(&mut self, plan: &Plan, name: &str) -> bool {
+        let marks = self.marks_of(name, plan);
         let is_theirs = |who: &Selector| {
             who.participant.as_deref() == Some(name)
                 || who.person_mark().is_some_and(|mark| marks.contains(&mark))
         };
-        for Exclusion { who, .. } in self.exclusions.extract_if(.., |one| is_theirs(&one.who)) {
-            let Selector { person, origins, of_dataset, rows, .. } = who.nameless();
-            self.erased.push(Selector { person, origins, of_dataset, rows, ..Selector::default() });
+        let exclusions = self.exclusions.extract_if(.., |one| is_theirs(&one.who));
+        self.erased.extend(exclusions.map(|exclusion| exclusion.who.nameless().widened()));
+
+        let is_another_s = |id: &str| plan.members.iter().any(|member| member.id == id);
+        let mut had_row = false;
+        for table in &mut self.people {
+            had_row |= table.forget(name, is_another_s);
         }
-        let rows_before: usize = self.people.iter().map(|table| table.rows.len()).sum();
-        self.people.iter_mut().for_each(|table| table.forget(name, |_| false));
-        let had_row = self.people.iter().map(|table| table.rows.len()).sum::<usize>() < rows_before;
-        if self.erased.iter().any(is_theirs) || plan.erased.contains(name) {
-            return Ok(());
+        let is_erased = self.erased.iter().any(is_theirs) || plan.erased.contains(name);
+        if had_row && !is_erased {
+            self.erased.push(Selector::named(name).nameless());
         }
-        if !had_row {
-            return Err(unknown);
-        }
-        self.erased.push(Selector::named(name).nameless());
-        Ok(())
+        had_row || is_erased
+    }
+
+    /// The marks that a name could have, in any study that the files or the choices mention.
+    fn marks_of(&self, name: &str, plan: &Plan) -> BTreeSet<Mark> {
+        let decided = self.exclusions.iter().filter_map(|exclusion| exclusion.who.study.as_deref());
+        let studies = plan.members.iter().map(|member| member.person.study()).chain(decided);
+        let studies = BTreeSet::from_iter(studies.chain([""]).map(Some).chain([None]));
+        studies.into_iter().map(|study| mark_of(study, name)).collect()
     }
 }

@@ -27,6 +27,8 @@ mod cohort;
 mod columns;
 mod deciding;
 mod facts;
+mod fitting;
+mod flagging;
 mod formula;
 mod group;
 pub mod models;
@@ -36,6 +38,7 @@ mod plan;
 mod quality;
 mod question;
 mod resolve;
+mod secrets;
 mod shared;
 pub mod words;
 
@@ -45,10 +48,11 @@ pub use choices::{
     ALL_STUDIES, Choices, EarlierExport, Exclusion, FigureStyle, Found, Grounds, InputDigest,
     Millimetres, PeopleTable, Planned, SOFTWARE, Selector,
 };
-pub use cohort::{Cohort, Depth};
+pub use cohort::Cohort;
 pub use columns::Column;
 pub use deciding::{Extent, NameError};
 pub use facts::{Fact, Facts};
+pub use fitting::Depth;
 pub use formula::{Formula, FormulaError, outcome_named};
 pub use group::{Cell, PersonEstimate};
 pub use observer::{About, Excluded, Observer};

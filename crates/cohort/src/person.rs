@@ -69,9 +69,9 @@ pub fn mark_of(study: Option<&str>, id: &str) -> Mark {
     }
 }
 
-/// Whether `id` is a number that an export gave.
-pub fn is_number(id: &str) -> bool {
-    id.strip_prefix(NUMBERED).is_some_and(|digits| digits.parse::<u32>().is_ok())
+/// The number in `id`, if an export gave it.
+pub fn number_in(id: &str) -> Option<u32> {
+    id.strip_prefix(NUMBERED)?.parse().ok()
 }
 
 /// A person in an analysis.

@@ -42,7 +42,6 @@ pub struct Plan {
     pub notices: Vec<String>,
     /// More of that, which names people who are in no result, and so goes into no file.
     pub asides: Vec<String>,
-    /// The choices, with each decision bound to the answers that it means.
     pub(crate) choices: Choices,
     /// The places of the exclusions that mean no answers here.
     pub(crate) idle: Vec<usize>,
@@ -96,7 +95,7 @@ pub struct TableSummary {
 }
 
 impl TableSummary {
-    pub(crate) fn of((table, source): (&&Table, usize)) -> Self {
+    pub(crate) fn of(table: &Table, source: usize) -> Self {
         Self {
             name: table.name.clone(),
             source,
@@ -127,7 +126,8 @@ impl TableSummary {
 }
 
 impl Plan {
-    /// The choices that it was made from.
+    /// The choices, with each decision bound to the answers that it means, and without what they
+    /// said of the erased. While there are questions, they are just as they were given.
     pub fn choices(&self) -> &Choices {
         &self.choices
     }
@@ -157,7 +157,7 @@ impl Plan {
 
     /// The names of our own runs in the tables of one source.
     pub fn runs_in(&self, source: usize) -> impl Iterator<Item = &Text> {
-        let pieces = self.members.iter().flat_map(|member| &member.held).map(|held| &held.piece);
+        let pieces = self.members.iter().flat_map(|member| &member.pieces);
         let own = pieces.filter(move |piece| self.tables[piece.table].source == source);
         own.map(|piece| &piece.batch.key.run).filter(|run| !run.is_empty())
     }

@@ -64,26 +64,29 @@ impl Choices {
     /// Takes in the answer to a question about these choices.
     pub fn apply(&mut self, edit: Edit) {
         match edit {
-            Edit::Erase(selector) => self.erased.push(selector),
+            Edit::Erase(selector) => self.add_erasure(selector),
             Edit::Newcomer { erasure, .. } => {
-                self.erased.get_mut(erasure).into_iter().for_each(|old| old.person = None);
+                // Without the name, the erasures hold just the answers that they have found.
+                let person = self.erased.get(erasure).and_then(Selector::person_mark);
+                for old in self.erased.iter_mut().filter(|old| old.person_mark() == person) {
+                    *old = Selector { person: None, ..old.nameless() };
+                }
             }
-            Edit::Exclusion(place, who) => {
-                self.exclusions.get_mut(place).into_iter().for_each(|old| old.who = who.clone());
+            Edit::Exclusion(place, who) if let Some(old) = self.exclusions.get_mut(place) => {
+                old.who = who;
             }
-            Edit::Erasure(place, who) => {
-                self.erased.get_mut(place).into_iter().for_each(|old| *old = who.nameless());
+            Edit::Erasure(place, who) if let Some(old) = self.erased.get_mut(place) => {
+                *old = who.nameless();
             }
             Edit::Export(dataset, fate) => _ = self.earlier_exports.insert(dataset, fate),
-            Edit::IdColumn(place, column) => {
-                self.people
-                    .get_mut(place)
-                    .into_iter()
-                    .for_each(|t| t.id_column = Some(column.clone()));
+            Edit::IdColumn(place, column) if let Some(table) = self.people.get_mut(place) => {
+                table.id_column = Some(column);
             }
-            Edit::Study(place, study) => {
-                self.people.get_mut(place).into_iter().for_each(|t| t.study = Some(study.clone()));
+            Edit::Study(place, study) if let Some(table) = self.people.get_mut(place) => {
+                table.study = Some(study);
             }
+            // What it was about has been removed since.
+            Edit::Exclusion(..) | Edit::Erasure(..) | Edit::IdColumn(..) | Edit::Study(..) => {}
         }
     }
 }

@@ -9,8 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use experiment::Study;
 use experiment::trial_file::Sharing;
-use import::{Mark, Problem, Text};
-use serde_json::Value;
+use import::{Problem, Text, cell};
 
 use crate::answers::{SESSION, SessionName};
 use crate::choices::Choices;
@@ -20,6 +19,7 @@ use crate::facts::Facts;
 use crate::observer::{About, Observer};
 use crate::person::{Participant, Person};
 use crate::plan::TableSummary;
+use crate::secrets::without_secrets;
 
 /// The columns that lay out a design, which are shared even from a table that is not ours.
 const OF_DESIGN: [&str; 9] = [
@@ -32,15 +32,6 @@ const OF_DESIGN: [&str; 9] = [
     "feedback_bias_deg",
     "baseline_bias_deg",
     "baseline_clear",
-];
-/// The keys of a study file that lead to its data, its rewards or its recruiter.
-const PRIVATE_KEYS: [&str; 6] = [
-    "address",
-    "decline_url",
-    "delivery",
-    "completion",
-    "participant_parameter",
-    "link_parameters",
 ];
 /// With fewer people than this, a mean and a range would give their ages away.
 const FEWEST_FOR_AGES: usize = 3;
@@ -98,14 +89,10 @@ impl Cohort {
         let (people, person_places) = reordered(&self.participants, |one| one.number);
         let (observers, places) = reordered(&self.observers, |one| person_places[one.participant]);
         let participants = Vec::from_iter(people.into_iter().map(|one| self.numbered(one)));
-        let mut reruns = BTreeMap::new();
+        let mut reruns = Reruns::default();
         let observers = observers.into_iter().map(|observer| {
             let participant = person_places[observer.participant];
-            let rerun = observer.rerun.as_ref().map(|name| {
-                let own: &mut Vec<&String> = reruns.entry(participant).or_default();
-                own.extend((!own.contains(&name)).then_some(name));
-                own.iter().position(|&known| known == name).map_or(0, |place| place + 1).to_string()
-            });
+            let rerun = observer.rerun.as_ref().map(|name| reruns.number(participant, name));
             let about = shared_about(observer, participant, rerun, &is_shared);
             let id = about.label(&participants[participant].name, about.rerun.as_deref());
             Observer {
@@ -135,8 +122,8 @@ impl Cohort {
 
     /// The design, what our own files record of the display, and what is modelled or ticked.
     fn shared_columns(&self) -> BTreeSet<Text> {
-        let fitted = self.models().iter().filter(|model| model.result.is_ok());
-        let terms = fitted.flat_map(|model| model.formula.variables()).map(|term| &term.column);
+        let terms = self.fitted_models().flat_map(|model| model.formula.variables());
+        let terms = terms.map(|term| &term.column);
         let asked = terms.chain(&self.choices.share).filter_map(|name| self.columns.get(name));
         let is_harmless = |column: &&Column| {
             let is_shared = column.declared().is_some_and(|ours| ours.sharing == Sharing::Shared);
@@ -153,7 +140,7 @@ impl Cohort {
     fn holds_only_design(&self, column: &Column) -> bool {
         let is_factor = |name: &str| self.columns.part_factors.iter().any(|factor| factor == name);
         let mut values = self.observers.iter().filter_map(|one| one.facts.value(&column.name));
-        values.all(|value| import::cell::number(value).is_some() || value.split(' ').all(is_factor))
+        values.all(|value| cell::number(value).is_some() || value.split(' ').all(is_factor))
     }
 
     /// The columns that are kept from shared files unless they are ticked.
@@ -180,21 +167,9 @@ impl Cohort {
         let own = &self.choices;
         let is_shared =
             |name: &String| self.columns.get(name).is_some_and(|c| is_shared.contains(&c.name));
-        let fitted = self.models().iter().filter(|model| model.result.is_ok());
-        let mut levels = own.levels.clone();
-        levels.retain(|column, _| is_shared(column) && !import::cell::same_name(column, SESSION));
-        for (column, order) in &mut levels {
-            let known = self.levels(column);
-            order.retain(|level| known.iter().any(|known| import::cell::same_value(known, level)));
-        }
-        let mut sessions = self.observers.iter().flat_map(|observer| &observer.about.sessions);
-        if own.has_term(SESSION)
-            && !self.session_levels.is_empty()
-            && sessions.all(|one| one.is_ordered)
-        {
-            levels
-                .insert(SESSION.into(), self.session_levels.iter().map(Text::to_string).collect());
-        }
+        let fitted = self.fitted_models().map(|model| model.formula.clone());
+        // The rule would exclude again those whom the user included in spite of it.
+        let has_exceptions = !own.inclusions.is_empty();
         // Every field is named, so that whoever adds one must say whether it can be shared.
         Choices {
             format_version: own.format_version,
@@ -203,26 +178,21 @@ impl Cohort {
             settings: own.settings,
             checks: own.checks,
             mappings: Vec::new(),
-            labels: Some(own.answer_labels().map(String::from))
-                .filter(|[first, _]| first != "convex"),
+            labels: own.own_labels(),
             within: self.within.iter().map(Text::to_string).collect(),
             exclusions: Vec::new(),
-            exclude_flagged: own
-                .exclude_flagged
-                .iter()
-                .copied()
-                .filter(|_| own.inclusions.is_empty())
-                .collect(),
+            exclude_flagged: if has_exceptions {
+                BTreeSet::new()
+            } else {
+                own.exclude_flagged.clone()
+            },
             inclusions: Vec::new(),
             erased: Vec::new(),
             keep_returned: false,
-            earlier_exports: BTreeMap::<Mark, _>::new(),
-            models: own
-                .models
-                .as_ref()
-                .map(|_| fitted.map(|model| model.formula.clone()).collect()),
+            earlier_exports: BTreeMap::new(),
+            models: own.models.is_some().then(|| fitted.collect()),
             smallest: own.smallest.clone(),
-            levels,
+            levels: self.shared_levels(is_shared),
             codes_are_numbers: own.codes_are_numbers,
             people: Vec::new(),
             share: own.share.iter().filter(|name| is_shared(name)).cloned().collect(),
@@ -233,6 +203,24 @@ impl Cohort {
             inputs: Vec::new(),
             seen_in_version_1: BTreeSet::new(),
         }
+    }
+
+    /// The user's orders of levels, as far as the dataset has those levels.
+    fn shared_levels(&self, is_shared: impl Fn(&String) -> bool) -> BTreeMap<String, Vec<String>> {
+        let mut levels = self.choices.levels.clone();
+        levels.retain(|column, _| is_shared(column) && !cell::same_name(column, SESSION));
+        for (column, order) in &mut levels {
+            let known = self.levels(column);
+            order.retain(|level| known.iter().any(|known| cell::same_value(known, level)));
+        }
+        // Sessions keep their names only if they are modelled, and the names may not show the order.
+        let mut sessions = self.observers.iter().flat_map(|observer| &observer.about.sessions);
+        let are_named = self.choices.has_term(SESSION) && !self.session_levels.is_empty();
+        if are_named && sessions.all(|session| session.is_ordered) {
+            let order = self.session_levels.iter().map(Text::to_string).collect();
+            levels.insert(SESSION.into(), order);
+        }
+        levels
     }
 
     /// The study file, if the analysis has it and it is everybody's.
@@ -258,6 +246,22 @@ impl Cohort {
         let squares: f64 = ages.iter().map(|age| (age - mean).powi(2)).sum();
         let sd = (squares / (people - 1) as f64).sqrt();
         Some(Ages { people, mean, sd, range: [ages[0], ages[people - 1]] })
+    }
+}
+
+/// The names of the repeated runs that each participant has had so far.
+#[derive(Default)]
+struct Reruns<'a>(BTreeMap<usize, Vec<&'a str>>);
+
+impl<'a> Reruns<'a> {
+    /// A run's place among them, from 1.
+    fn number(&mut self, participant: usize, name: &'a str) -> String {
+        let names = self.0.entry(participant).or_default();
+        let place = names.iter().position(|&known| known == name).unwrap_or(names.len());
+        if place == names.len() {
+            names.push(name);
+        }
+        (place + 1).to_string()
     }
 }
 
@@ -312,38 +316,4 @@ fn shared_table(table: &TableSummary) -> Option<TableSummary> {
         error,
         ..TableSummary::default()
     })
-}
-
-/// A study file without its private keys. Its wording is the experimenter's to share, but a
-/// completion code in it would pay anybody who read it.
-fn without_secrets(mut study: Value) -> Value {
-    fn blank(value: &mut Value, secret: &str) {
-        match value {
-            Value::String(text) => *text = text.replace(secret, "…"),
-            Value::Object(values) => values.values_mut().for_each(|value| blank(value, secret)),
-            Value::Array(values) => values.iter_mut().for_each(|value| blank(value, secret)),
-            _ => {}
-        }
-    }
-    fn blank_texts(keys: &mut serde_json::Map<String, Value>, secret: &str) {
-        for (key, value) in keys {
-            if ["consent", "debrief", "instructions", "text"].contains(&key.as_str()) {
-                blank(value, secret);
-            } else if let Some(list) = value.as_array_mut() {
-                let inner = list.iter_mut().filter_map(Value::as_object_mut);
-                inner.for_each(|keys| blank_texts(keys, secret));
-            }
-        }
-    }
-    let completions = study["completion"].as_array().cloned().unwrap_or_default();
-    if let Some(keys) = study.as_object_mut() {
-        keys.retain(|key, _| !PRIVATE_KEYS.contains(&&**key));
-        let secrets = completions.iter().flat_map(|own| [&own["url"], &own["code"]]);
-        let secrets = secrets.filter_map(Value::as_str);
-        let in_urls = secrets.clone().filter_map(|url| url.split_once("cc=")?.1.split('&').next());
-        for secret in secrets.chain(in_urls).filter(|secret| !secret.is_empty()) {
-            blank_texts(keys, secret);
-        }
-    }
-    study
 }

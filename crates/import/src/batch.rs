@@ -98,6 +98,11 @@ impl Batch {
         self.lines.iter().cloned().flatten()
     }
 
+    /// The same lines as stretches, each from its first to its last.
+    pub fn stretches(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.lines.iter().map(|lines| [lines.start, lines.end - 1])
+    }
+
     /// Its further columns that hold anything.
     pub fn columns(&self) -> impl Iterator<Item = (&Text, &Values)> {
         self.columns.iter().map(|(name, values)| (name, values))

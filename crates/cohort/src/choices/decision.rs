@@ -73,6 +73,18 @@ impl Selector {
         Self { participant: None, study: None, person: self.person_mark(), ..self.clone() }
     }
 
+    /// Whether the two are written to mean the same, whatever each has found so far.
+    pub(crate) fn has_scope_of(&self, other: &Self) -> bool {
+        self.person_mark() == other.person_mark()
+            && (&self.condition, &self.part) == (&other.condition, &other.part)
+            && (&self.levels, &self.run) == (&other.levels, &other.run)
+    }
+
+    /// The whole person, with the answers that have been found so far.
+    pub(crate) fn widened(self) -> Self {
+        Self { condition: None, part: None, levels: BTreeMap::new(), run: None, ..self }
+    }
+
     /// Whether it means less than a whole person.
     pub fn is_narrow(&self) -> bool {
         let Self { condition, part, levels, run, .. } = self;

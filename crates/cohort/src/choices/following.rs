@@ -1,6 +1,6 @@
 //! The choices that come with the files: an analysis, a dataset's own, or a mapping.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use import::{Document, DocumentKind, Mapping, Mark, Source};
 
@@ -65,6 +65,15 @@ impl Found {
         Ok(())
     }
 
+    /// The dataset of each data file that a dataset's analysis lists, by the file's hash.
+    pub(crate) fn datasets_of_files(&self) -> HashMap<Mark, Mark> {
+        let mut datasets = HashMap::new();
+        for (&dataset, own) in &self.of_datasets {
+            datasets.extend(own.choices.input_marks().map(|file| (file, dataset)));
+        }
+        datasets
+    }
+
     /// The analysis that repeats the `datasets` that are being read, if they bring any. It is an
     /// error, which is a sentence, if they were analysed in different ways.
     pub fn repeating(&self, datasets: &[Mark]) -> Result<Option<Brought>, String> {
@@ -90,8 +99,7 @@ impl Found {
             dataset_id: None,
             exclusions: Vec::new(),
             mappings: Vec::new(),
-            labels: Some(first.choices.answer_labels().map(String::from))
-                .filter(|[convex, _]| convex != "convex"),
+            labels: first.choices.own_labels(),
             people,
             share,
             study: first.choices.study.clone().filter(|_| is_one_study),
@@ -105,13 +113,13 @@ impl Found {
 impl Choices {
     /// The dataset whose own analysis this is. One of version 1 had no name, but it listed its data
     /// files, and nothing else, as its inputs.
-    pub(crate) fn dataset(&self) -> Option<Mark> {
+    fn dataset(&self) -> Option<Mark> {
         let lists_data = self.inputs.iter().all(|input| input.name.starts_with("data/subject-"));
         let is_of_version_1 = self.format_version == 1 && !self.inputs.is_empty() && lists_data;
         self.dataset_id.or_else(|| is_of_version_1.then(|| self.input_marks().sum()))
     }
 
-    pub(crate) fn input_marks(&self) -> impl Iterator<Item = Mark> {
+    fn input_marks(&self) -> impl Iterator<Item = Mark> {
         self.inputs.iter().filter_map(|input| input.sha256.parse().ok())
     }
 
@@ -125,12 +133,9 @@ impl Choices {
 
     /// Reads tables through `mapping` too, in place of any other for the same tables.
     pub fn add_mapping(&mut self, mapping: Mapping) {
-        let mut person = None;
-        self.mappings.retain(|known| {
-            let is_replaced = known.scope() == mapping.scope();
-            person = person.or(known.person.filter(|_| is_replaced));
-            !is_replaced
-        });
-        self.mappings.push(Mapping { person: mapping.person.or(person), ..mapping });
+        let replaced = self.mappings.extract_if(.., |known| known.scope() == mapping.scope());
+        // The user may have said in the lab what a person is, and the mapping's file may not.
+        let person = mapping.person.or(replaced.filter_map(|known| known.person).last());
+        self.mappings.push(Mapping { person, ..mapping });
     }
 }

@@ -21,6 +21,7 @@ pub use decision::{Exclusion, Grounds, Selector};
 pub use file::{InputDigest, SOFTWARE};
 pub use following::Found;
 pub use people::{ALL_STUDIES, PeopleTable};
+pub(crate) use people::{is_withheld, loosely, returned_mark};
 pub use planned::Planned;
 pub use style::{FigureStyle, Millimetres};
 
@@ -124,14 +125,16 @@ impl Choices {
     /// These choices in place of `earlier` ones. Whoever those erased stays erased.
     #[must_use]
     pub fn replacing(mut self, earlier: &Self) -> Self {
-        for erasure in &earlier.erased {
-            if !self.erased.contains(erasure) {
-                self.erased.push(erasure.clone());
-            }
-        }
+        earlier.erased.iter().for_each(|erasure| self.add_erasure(erasure.clone()));
         let withdrawals = earlier.people.iter().filter(|_| !earlier.keep_returned);
         withdrawals.filter_map(PeopleTable::withdrawals).for_each(|table| self.add_people(table));
         self
+    }
+
+    pub(crate) fn add_erasure(&mut self, erasure: Selector) {
+        if !self.erased.contains(&erasure) {
+            self.erased.push(erasure);
+        }
     }
 
     /// The columns that the user's models name.
@@ -177,9 +180,15 @@ impl Choices {
 
     /// Adds a table of people, unless it says nothing new.
     pub fn add_people(&mut self, table: PeopleTable) {
+        self.people.retain(|known| !table.rejoins(known));
         if !self.people.iter().any(|known| known.says_all_of(&table)) {
             self.people.push(table);
         }
+    }
+
+    /// The user's own names for the two answers, if they have any.
+    pub(crate) fn own_labels(&self) -> Option<[String; 2]> {
+        Some(self.answer_labels().map(String::from)).filter(|[first, _]| first != "convex")
     }
 
     /// What the two answers are called: convex and concave, unless a mapping names them.

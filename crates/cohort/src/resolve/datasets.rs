@@ -1,14 +1,13 @@
 //! Shared datasets, which hold under other names the same answers as the files that they came from.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fit::numbers::count;
-use import::{Mark, Reason, Trial};
+use import::{Mark, Reason};
 
-use super::member::{Held, Member};
+use super::member::Member;
 use crate::answers::Piece;
 use crate::choices::EarlierExport;
-use crate::person::Person;
 use crate::plan::Plan;
 use crate::question::{Edit, Question};
 
@@ -20,83 +19,59 @@ pub fn dataset_name(dataset: Mark) -> String {
     format!("dataset {}", &dataset.to_string()[..6])
 }
 
+fn pieces(members: &[Member]) -> impl Iterator<Item = &Piece> {
+    members.iter().flat_map(|member| &member.pieces)
+}
+
 /// The sittings in the files that are no dataset's.
 pub fn original_origins(members: &[Member]) -> HashSet<Mark> {
-    let held = members.iter().flat_map(|member| &member.held);
-    held.filter(|held| held.dataset.is_none()).map(|held| held.piece.origin).collect()
+    pieces(members).filter(|piece| piece.dataset().is_none()).map(|piece| piece.origin).collect()
 }
 
 /// Sees that nobody counts twice, once in a dataset and once in the files that it came from or in
 /// another dataset. `taken` are the sittings that the original files hold.
 pub fn drop_copies(members: &mut Vec<Member>, mut taken: HashSet<Mark>, plan: &mut Plan) {
-    for dataset in largest_first(members) {
-        let is_own = |held: &&Held| held.dataset == Some(dataset);
-        let is_taken = |held: &Held| taken.contains(&held.piece.origin);
-        let own = members.iter().filter(|member| member.held.iter().any(|held| is_own(&held)));
-        let (shared, others): (Vec<_>, Vec<_>) =
-            own.partition(|member| member.held.iter().filter(is_own).any(is_taken));
-        let has_more = |member: &&Member| !member.held.iter().filter(is_own).all(is_taken);
-        let beyond = others.len() + shared.iter().copied().filter(has_more).count();
-
-        let name = shared.iter().chain(&others).flat_map(|member| &member.held).find(is_own);
-        let name =
-            name.map_or("", |held| folder_of(&plan.tables[held.piece.table].name)).to_owned();
-        let fate = match (shared.len(), beyond, plan.choices.earlier_exports.get(&dataset)) {
-            (0, ..) => EarlierExport::Add,
-            (_, 0, _) => EarlierExport::Skip,
-            (.., Some(&chosen)) => chosen,
-            (shared, beyond, None) => {
-                plan.questions.push(partly_repeated(dataset, &name, shared, beyond));
-                EarlierExport::Skip
+    let mut read = Vec::<Dataset>::new();
+    for dataset in smallest_first(members, plan) {
+        plan.questions.extend(read.iter().find_map(|other| dataset.disagrees_with(other)));
+        match dataset.fate(members, &taken, plan) {
+            EarlierExport::Skip => dataset.skip(members, plan),
+            EarlierExport::Add => {
+                dataset.add(members, &taken, plan);
+                taken.extend(dataset.excluded_rows.keys());
+                read.push(dataset);
             }
-        };
-        let dropped: BTreeSet<Person> = match fate {
-            EarlierExport::Skip => shared.iter().chain(&others).map(|m| m.person.clone()).collect(),
-            EarlierExport::Add => shared.iter().map(|member| member.person.clone()).collect(),
-        };
-        if fate == EarlierExport::Skip {
-            plan.notices.push(format!(
-                "{name} is an earlier export of these answers, and was not read. To read it, give it by itself."
-            ));
-        } else {
-            plan.datasets.push(dataset);
         }
-        drop_from(members, &dropped, dataset, plan);
-        let kept = members.iter().flat_map(|member| &member.held).filter(is_own);
-        taken.extend(kept.map(|held| held.piece.origin));
+        members.retain(|member| !member.pieces.is_empty());
     }
     plan.datasets.sort();
 }
 
-fn largest_first(members: &[Member]) -> Vec<Mark> {
-    let mut rows = BTreeMap::<Mark, usize>::new();
-    for Held { dataset, piece, .. } in members.iter().flat_map(|member| &member.held) {
-        dataset.iter().for_each(|&dataset| *rows.entry(dataset).or_default() += piece.count());
+struct Dataset {
+    id: Mark,
+    /// The folder that it lies in.
+    name: String,
+    rows: usize,
+    /// How many rows it marks as excluded in each of its sittings, by origin.
+    excluded_rows: HashMap<Mark, usize>,
+}
+
+/// The smaller of two exports may be the later one, made after a withdrawal. So it is read first,
+/// and the user is asked about what the larger has beyond it.
+fn smallest_first(members: &[Member], plan: &Plan) -> Vec<Dataset> {
+    let mut datasets = BTreeMap::new();
+    for piece in pieces(members) {
+        let Some(id) = piece.dataset() else { continue };
+        let dataset = datasets.entry(id).or_insert_with(|| {
+            let name = folder_of(&plan.tables[piece.table].name).into();
+            Dataset { id, name, rows: 0, excluded_rows: HashMap::new() }
+        });
+        dataset.rows += piece.count();
+        *dataset.excluded_rows.entry(piece.origin).or_default() += piece.marked_rows().count();
     }
-    let mut datasets = Vec::from_iter(rows.keys().copied());
-    datasets.sort_by_key(|dataset| std::cmp::Reverse(rows[dataset]));
+    let mut datasets = Vec::from_iter(datasets.into_values());
+    datasets.sort_by_key(|dataset| dataset.rows);
     datasets
-}
-
-fn drop_from(members: &mut Vec<Member>, people: &BTreeSet<Person>, dataset: Mark, plan: &mut Plan) {
-    for member in members.iter_mut().filter(|member| people.contains(&member.person)) {
-        let others = |held: &Held| held.piece.keeping(|_| held.dataset != Some(dataset));
-        for (table, rows) in member.retain(others) {
-            plan.tables[table].leave_out(Reason::Exported, rows);
-        }
-    }
-    members.retain(|member| !member.held.is_empty());
-}
-
-fn partly_repeated(dataset: Mark, name: &str, shared: usize, beyond: usize) -> Question {
-    let [shared, beyond] = [shared, beyond].map(|people| count(people as u64, "participant"));
-    let text = format!(
-        "{name} is an earlier export. The other files have the answers of {shared} in it, but lack \
-         answers of {beyond}. Were those deleted on purpose, as after a withdrawal?"
-    );
-    Question::new(text, "Add --earlier-export skip if they were, or else --earlier-export add.")
-        .offering("Yes, leave the export out", Edit::Export(dataset, EarlierExport::Skip))
-        .offering("No, add its other people", Edit::Export(dataset, EarlierExport::Add))
 }
 
 /// What to call the dataset that a data file lies in.
@@ -106,54 +81,98 @@ fn folder_of(file: &str) -> &str {
     if folder.is_empty() { "The dataset" } else { folder }
 }
 
-/// A dataset of an earlier release does not say where its answers came from. But it kept each
-/// trial's number, so a piece of it has the origin of any longer piece that holds all its trials.
-pub fn find_origins(members: &mut [Member]) {
-    let is_silent = |held: &Held| held.dataset.is_some() && held.piece.batch.key.dataset.is_empty();
-    let all = || members.iter().flat_map(|member| &member.held);
-    let starts = all().filter(|held| is_silent(held)).filter_map(|held| held.piece.trials().next());
-    let starts = BTreeSet::from_iter(starts.map(Trial::number));
-    if starts.is_empty() {
-        return;
+impl Dataset {
+    fn holds(&self, piece: &Piece) -> bool {
+        piece.dataset() == Some(self.id)
     }
-    let mut holders = HashMap::<_, Vec<Held>>::new();
-    for held in all() {
-        for trial in starts.iter().filter_map(|&number| trial_numbered(&held.piece, number)) {
-            holders.entry((trial.number(), trial.outcome())).or_default().push(held.clone());
+
+    /// What becomes of it. If the other files have only some of its answers, the user must say.
+    fn fate(&self, members: &[Member], taken: &HashSet<Mark>, plan: &mut Plan) -> EarlierExport {
+        let (mut repeated, mut beyond) = (0, 0);
+        for member in members {
+            let own = || member.pieces.iter().filter(|piece| self.holds(piece));
+            repeated += u64::from(own().any(|piece| taken.contains(&piece.origin)));
+            beyond += u64::from(own().any(|piece| !taken.contains(&piece.origin)));
+        }
+        match plan.choices.earlier_exports.get(&self.id) {
+            _ if repeated == 0 => EarlierExport::Add,
+            _ if beyond == 0 => EarlierExport::Skip,
+            Some(&chosen) => chosen,
+            None => {
+                plan.questions.push(self.partly_repeated(repeated, beyond));
+                EarlierExport::Skip
+            }
         }
     }
-    for held in members.iter_mut().flat_map(|member| &mut member.held).filter(|h| is_silent(h)) {
-        let Some(first) = held.piece.trials().next() else { continue };
-        let holds_all = |other: &&Held| {
-            let is_there = |own: Trial| trial_numbered(&other.piece, own.number()) == Some(own);
-            other.dataset != held.dataset && held.piece.trials().all(is_there)
-        };
-        let holders = holders[&(first.number(), first.outcome())].iter().filter(holds_all);
-        let source = holders.max_by_key(|other| (!is_silent(other), other.piece.count()));
-        held.piece.origin = source.map_or(held.piece.origin, |source| source.piece.origin);
+
+    fn partly_repeated(&self, repeated: u64, beyond: u64) -> Question {
+        let [repeated, beyond] = [repeated, beyond].map(|people| count(people, "participant"));
+        let text = format!(
+            "{} is an export. The other files have answers of {repeated} in it, but lack answers \
+             of {beyond}. Were those deleted on purpose, as after a withdrawal?",
+            self.name
+        );
+        Question::new(text, "Add --earlier-export skip if they were, or else --earlier-export add.")
+            .offering("Yes, leave the export out", Edit::Export(self.id, EarlierExport::Skip))
+            .offering("No, add its other answers", Edit::Export(self.id, EarlierExport::Add))
+    }
+
+    /// Nothing says which of two exports of the very same sittings has the exclusions that count.
+    fn disagrees_with(&self, other: &Self) -> Option<Question> {
+        let is_in_other = |origin| other.excluded_rows.contains_key(origin);
+        let is_repeated = self.excluded_rows.keys().all(is_in_other);
+        let text = format!(
+            "{} and {} are exports of the same answers, but exclude different people. Give only one.",
+            other.name, self.name
+        );
+        (is_repeated && self.excluded_rows != other.excluded_rows).then(|| Question::new(text, ""))
+    }
+
+    fn skip(&self, members: &mut [Member], plan: &mut Plan) {
+        for member in members {
+            member
+                .pieces
+                .extract_if(.., |own| self.holds(own))
+                .for_each(|own| pass_over(&own, plan));
+        }
+        plan.notices.push(format!(
+            "{} is an earlier export of these answers, and was not read. To read it, give it by itself.",
+            self.name
+        ));
+    }
+
+    /// Keeps the sittings that are not `taken`. Those of somebody who is also in the other files go
+    /// to that person.
+    fn add(&self, members: &mut [Member], taken: &HashSet<Mark>, plan: &mut Plan) {
+        let mut owners = HashMap::new();
+        for (place, member) in members.iter().enumerate() {
+            let others = member.pieces.iter().filter(|piece| !self.holds(piece));
+            let read = others.filter(|piece| piece.dataset().is_none_or(|id| is_read(id, plan)));
+            owners.extend(read.map(|piece| (piece.origin, place)));
+        }
+        let is_copy = |piece: &Piece| self.holds(piece) && taken.contains(&piece.origin);
+        for place in 0..members.len() {
+            let Some(copy) = members[place].pieces.iter().find(|own| is_copy(own)) else {
+                continue;
+            };
+            // There is none if they were erased.
+            let owner = owners.get(&copy.origin).copied();
+            for piece in Vec::from_iter(members[place].pieces.extract_if(.., |own| self.holds(own)))
+            {
+                match owner {
+                    Some(owner) if !is_copy(&piece) => members[owner].pieces.push(piece),
+                    _ => pass_over(&piece, plan),
+                }
+            }
+        }
+        plan.datasets.push(self.id);
     }
 }
 
-fn trial_numbered(piece: &Piece, number: u32) -> Option<Trial> {
-    piece.batch.trials.get(piece.batch.trials.place_of(number)?)
+fn is_read(dataset: Mark, plan: &Plan) -> bool {
+    plan.datasets.contains(&dataset)
 }
 
-/// Data files of two older datasets, given without their analyses, have only the same numbers.
-pub fn mixed_up(members: &[Member]) -> Option<Question> {
-    let clash = |a: &Held, b: &Held| {
-        let first = |held: &Held| held.piece.trials().next().map(Trial::number);
-        let (one, other) = (&a.piece.batch, &b.piece.batch);
-        one.key == other.key && one.mark != other.mark && first(a) == first(b)
-    };
-    let is_undeclared =
-        |member: &&Member| matches!(member.person, Person::Numbered { dataset: UNDECLARED, .. });
-    let mixed = members.iter().filter(is_undeclared).find(|Member { held, .. }| {
-        held.iter().any(|one| held.iter().any(|other| clash(one, other)))
-    })?;
-    let text = format!(
-        "Two data files give {} different answers, so they may come from two datasets. Give each \
-         dataset's whole folder, with its analysis.json.",
-        mixed.id
-    );
-    Some(Question::new(text, ""))
+fn pass_over(piece: &Piece, plan: &mut Plan) {
+    plan.tables[piece.table].leave_out(Reason::Exported, piece.count() as u64);
 }

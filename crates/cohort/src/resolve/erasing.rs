@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use fit::numbers::count;
 
-use super::member::{Held, Member};
-use super::people::Joined;
-use super::selecting::whose;
-use crate::choices::Selector;
+use super::member::Member;
+use crate::answers::Piece;
+use crate::choices::{Choices, Selector};
+use crate::person::mark_of;
 use crate::plan::Plan;
 use crate::question::{Edit, Question};
 use crate::words::first_and_more;
@@ -15,24 +15,36 @@ use crate::words::first_and_more;
 /// Drops the rows that the choices erase, and has each erasure record what it found.
 pub fn erase(members: &mut Vec<Member>, plan: &mut Plan) {
     let erasures = std::mem::take(&mut plan.choices.erased);
-    for (place, erasure) in erasures.iter().enumerate() {
-        plan.questions.extend(whose(erasure, members, "erases", |who| Edit::Erasure(place, who)));
-    }
-    let (mut settled, mut names) = (erasures.clone(), BTreeSet::new());
+    let mut bound = Vec::from_iter(erasures.iter().map(Selector::nameless));
+    let mut names = BTreeSet::new();
     for member in members.iter_mut() {
-        for (erasure, settled) in erasures.iter().zip(&mut settled) {
-            if erasure.may_touch(member) && drop_rows(erasure, settled, member, plan) {
+        let touching = (0..erasures.len()).filter(|&at| erasures[at].may_touch(member));
+        let touching = Vec::from_iter(touching);
+        if touching.is_empty() {
+            continue;
+        }
+        let whole = member.clone();
+        for &at in &touching {
+            for erased in take_rows(&erasures[at], member) {
+                bound[at].pin(&erased);
+                plan.tables[erased.table].erase(erased.count() as u64);
                 names.insert(member.name.clone());
             }
         }
-        plan.questions.extend(namesake(&erasures, member));
-        if member.held.is_empty() {
-            forget(member, plan);
+        if !member.pieces.is_empty() {
+            plan.questions.extend(namesake(&erasures, member));
+            continue;
+        }
+        plan.choices.forget(&whole);
+        // They may have another name by now, as when a mapping has given them one.
+        let was_by_name = touching.iter().any(|&at| bound[at].person.is_some());
+        if was_by_name && !bound.iter().any(|erasure| erasure.names(&whole)) {
+            bound.push(Selector::of_member(&whole).nameless());
         }
     }
-    members.retain(|member| !member.held.is_empty());
-    plan.choices.erased = settled.iter().map(Selector::nameless).collect();
-    forget_the_absent(members, plan);
+    members.retain(|member| !member.pieces.is_empty());
+    bound.into_iter().for_each(|erasure| plan.choices.add_erasure(erasure));
+    forget_the_absent(members, &mut plan.choices);
 
     if let Some(who) = first_and_more(names.iter().map(String::as_str)) {
         let people = count(names.len() as u64, "erased participant");
@@ -42,41 +54,33 @@ pub fn erase(members: &mut Vec<Member>, plan: &mut Plan) {
     plan.erased = names;
 }
 
-/// Drops what one erasure means of a member, and says whether that was anything.
-fn drop_rows(
-    erasure: &Selector,
-    settled: &mut Selector,
-    member: &mut Member,
-    plan: &mut Plan,
-) -> bool {
-    let is_meant = erasure.means(member);
-    let is_named = is_meant && erasure.names(member);
-    if is_named && !erasure.is_bound() {
-        settled.identify(member);
+/// Takes from a member the rows that an erasure means.
+fn take_rows(erasure: &Selector, member: &mut Member) -> Vec<Piece> {
+    let erased = member.pieces.iter().map(|piece| erased_rows(erasure, member, piece));
+    let mut erased = Vec::from_iter(erased);
+    for (piece, erased) in member.pieces.iter_mut().zip(&erased) {
+        *piece = piece.without(erased);
     }
-    let dropped = member.retain(|held| {
-        let pinned = erasure.pinned(held).unwrap_or_default();
-        let was_there = !erasure.is_bound() || erasure.knows(held) || pinned.contains(&true);
-        // A dataset's number is nobody else's, so all its sittings go together.
-        let is_whole = is_named && was_there
-            || erasure.has_origin_of(held)
-            || is_meant && held.dataset.is_some();
-        let is_erased = |row: usize| is_whole || pinned.get(row) == Some(&true);
-        let erased = held.piece.keeping(is_erased);
-        if erased.count() > 0 {
-            settled.pin(held, &erased);
-        }
-        held.piece.keeping(|row| !is_erased(row))
-    });
-    dropped.iter().for_each(|&(table, rows)| plan.tables[table].erase(rows));
-    dropped.iter().any(|&(_, rows)| rows > 0)
+    member.pieces.retain(|piece| piece.count() > 0);
+    erased.retain(|piece| piece.count() > 0);
+    erased
+}
+
+/// Unlike an exclusion, an erasure that has found its answers takes no others by name alone.
+fn erased_rows(erasure: &Selector, member: &Member, piece: &Piece) -> Piece {
+    let was_there = !erasure.is_bound() || erasure.knows(piece) || erasure.has_pinned(piece);
+    // A dataset's number is nobody else's, so all its sittings go together.
+    let is_theirs = member.is_numbered() || erasure.names(member) && was_there;
+    if erasure.has_origin_of(piece) || erasure.means(member) && is_theirs {
+        return piece.clone();
+    }
+    erasure.pinned_rows(piece)
 }
 
 /// Asks about answers that have come under the identifier of somebody who was erased. They may be
 /// a later session of theirs, or those of a new participant who was given the same code.
 fn namesake(erasures: &[Selector], member: &Member) -> Option<Question> {
-    let is_theirs = |erasure: &Selector| erasure.means(member) && erasure.names(member);
-    let erasure = erasures.iter().position(is_theirs).filter(|_| !member.held.is_empty())?;
+    let erasure = erasures.iter().position(|own| own.means(member) && own.names(member))?;
     let name = member.name.clone();
     let text = format!(
         "{name} was erased, and other answers have come under that identifier. Are they the same \
@@ -89,19 +93,12 @@ fn namesake(erasures: &[Selector], member: &Member) -> Option<Question> {
     Some(question)
 }
 
-/// Drops what the choices say of somebody who is gone.
-fn forget(member: &Member, plan: &mut Plan) {
-    plan.choices.exclusions.retain(|exclusion| !exclusion.who.names(member));
-    plan.choices.inclusions.retain(|inclusion| !inclusion.names(member));
-}
-
-/// The same for those whose files are gone too.
-fn forget_the_absent(members: &[Member], plan: &mut Plan) {
-    let choices = &mut plan.choices;
+/// Drops what the choices say of the erased whose files are gone too.
+fn forget_the_absent(members: &[Member], choices: &mut Choices) {
     let erased = BTreeSet::from_iter(choices.erased.iter().filter_map(|erasure| erasure.person));
     let is_gone = |who: &Selector| {
-        let any_study = who.participant.as_ref().map(|name| crate::person::mark_of(None, name));
-        who.person_mark().into_iter().chain(any_study).any(|mark| erased.contains(&mark))
+        let anywhere = who.participant.as_ref().map(|name| mark_of(None, name));
+        who.person_mark().into_iter().chain(anywhere).any(|mark| erased.contains(&mark))
             && !members.iter().any(|member| who.names(member))
     };
     choices.exclusions.retain(|exclusion| !is_gone(&exclusion.who));
@@ -109,23 +106,25 @@ fn forget_the_absent(members: &[Member], plan: &mut Plan) {
 }
 
 /// Drops those who returned their submission, which is how a participant withdraws on Prolific.
-pub fn erase_returned(members: &mut Vec<Member>, joined: &Joined, plan: &mut Plan) {
+pub fn erase_returned(members: &mut Vec<Member>, plan: &mut Plan) {
     if plan.choices.keep_returned {
         return;
     }
-    let has_returned = |member: &mut Member| joined.returned.contains(&member.person);
-    let mut names = Vec::new();
-    for mut member in members.extract_if(.., has_returned) {
-        forget(&member, plan);
-        for (table, rows) in member.retain(|held: &Held| held.piece.keeping(|_| false)) {
-            plan.tables[table].erase(rows);
+    let mut returned = Vec::new();
+    for table in &plan.choices.people {
+        let withdrawals = table.withdrawn();
+        if !withdrawals.is_empty() {
+            returned.extend(members.extract_if(.., |member| table.has_lost(member, &withdrawals)));
         }
-        names.push(member.name);
     }
-    plan.returned = names.len();
-    plan.erased.extend(names.iter().cloned());
-    if let Some(who) = first_and_more(names.iter().map(String::as_str)) {
-        let people = count(names.len() as u64, "participant");
+    for member in &returned {
+        plan.choices.forget(member);
+        member.pieces.iter().for_each(|own| plan.tables[own.table].erase(own.count() as u64));
+        plan.erased.insert(member.name.clone());
+    }
+    plan.returned = returned.len();
+    if let Some(who) = first_and_more(returned.iter().map(|member| &*member.name)) {
+        let people = count(returned.len() as u64, "participant");
         plan.notices.push(format!(
             "{people} returned their submission, and so withdrew. They were treated as erased."
         ));

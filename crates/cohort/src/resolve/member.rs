@@ -1,13 +1,16 @@
 //! Whose each batch of rows is.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
-use import::{Batch, Mark, Table, TableKind, Text};
+use experiment::trial_file::{Column, Scope};
+use import::{Batch, Key, Mark, Table, TableKind, Text, Values};
 
-use super::datasets::{self, UNDECLARED, dataset_name};
-use crate::answers::Piece;
+use super::datasets::{UNDECLARED, dataset_name};
+use crate::answers::{Piece, Provenance};
 use crate::choices::Found;
-use crate::person::{Person, is_number, mark_of, natural};
+use crate::columns::SIDE;
+use crate::person::{Person, mark_of, natural, number_in};
 use crate::plan::Plan;
 
 /// A person, with all their rows.
@@ -18,41 +21,42 @@ pub struct Member {
     pub id: Text,
     /// The same, with whatever sets them apart from a namesake in another dataset or file.
     pub name: String,
-    /// The marks by which a decision may name them: their own, and then those of their identifier
-    /// in their study and in any.
-    pub marks: [Mark; 3],
-    pub held: Vec<Held>,
-}
-
-/// Some of a member's rows, and the table that they lie in.
-#[derive(Clone, Debug)]
-pub struct Held {
-    pub piece: Piece,
-    /// The table's mark, if a mapping could read it.
-    pub mappable: Option<Mark>,
-    /// The dataset that the table belongs to, if any.
-    pub dataset: Option<Mark>,
-    /// Whether this program wrote the table, so that its spellings are exact.
-    pub is_ours: bool,
-}
-
-impl Held {
-    /// The marks by which a decision knows these answers: their sitting's, and their run's, which
-    /// also holds for the sessions that are still to come.
-    pub fn origins(&self) -> impl Iterator<Item = Mark> {
-        let run = Some(&self.piece.batch.key.run).filter(|run| !run.is_empty());
-        let run = run.filter(|_| self.dataset.is_none()).map(|run| Mark::of_name(run.as_str()));
-        [self.piece.origin].into_iter().chain(run)
-    }
-
-    /// What tells its run from the person's others.
-    pub fn run(&self) -> Text {
-        let Batch { key, stretch, .. } = &*self.piece.batch;
-        if key.run.is_empty() { stretch.to_string().into() } else { key.run.clone() }
-    }
+    /// [`Person::mark`], which is slow to make.
+    pub mark: Mark,
+    /// The mark of their identifier in their study.
+    pub mark_in_study: Mark,
+    /// The mark of their identifier in any study.
+    pub mark_anywhere: Mark,
+    pub pieces: Vec<Piece>,
 }
 
 impl Member {
+    fn new(person: &Person, table: &Table, batch: &Batch) -> Self {
+        let id: Text = match person {
+            Person::Named { id, .. } | Person::Numbered { id, .. } => id.clone(),
+            Person::Unnamed { .. } => stretch_name(without_extension(&table.name), batch).into(),
+        };
+        Self {
+            person: person.clone(),
+            name: id.to_string(),
+            mark: person.mark(),
+            mark_in_study: mark_of(Some(person.study()), &id),
+            mark_anywhere: mark_of(None, &id),
+            id,
+            pieces: Vec::new(),
+        }
+    }
+
+    /// Whether their own rows give their identifier. A file's name or a dataset's number may be
+    /// somebody else's the next time.
+    pub fn has_lasting_name(&self) -> bool {
+        matches!(self.person, Person::Named { .. })
+    }
+
+    pub fn is_numbered(&self) -> bool {
+        matches!(self.person, Person::Numbered { .. })
+    }
+
     /// Where their identifier holds: their dataset, or else their study.
     pub fn home(&self) -> Text {
         match &self.person {
@@ -61,60 +65,72 @@ impl Member {
         }
     }
 
-    /// Drops the rows that fail `keep`, and counts them by table.
-    pub fn retain(&mut self, mut keep: impl FnMut(&Held) -> Piece) -> Vec<(usize, u64)> {
-        let mut dropped = Vec::new();
-        for held in &mut self.held {
-            let kept = keep(held);
-            dropped.push((kept.table, (held.piece.count() - kept.count()) as u64));
-            held.piece = kept;
+    /// Gives each file of a sitting the replies that any of them has. A run's trials may arrive in
+    /// several files, and its last row is sent once more with the replies to the closing questions.
+    fn share_replies(&mut self) {
+        let mut sittings = BTreeMap::<Key, Vec<&mut Piece>>::new();
+        for piece in self.pieces.iter_mut().filter(|piece| piece.is_of_trial_file()) {
+            sittings.entry(piece.batch.key.clone()).or_default().push(piece);
         }
-        self.held.retain(|held| held.piece.count() > 0);
-        dropped
+        for pieces in sittings.into_values().filter(|pieces| pieces.len() > 1) {
+            let replies = BTreeMap::from_iter(pieces.iter().flat_map(|own| replies_in(&own.batch)));
+            for piece in pieces {
+                for (column, reply) in &replies {
+                    if piece.batch.column(column).is_none() {
+                        Arc::make_mut(&mut piece.batch).add_column(column.clone(), reply.clone());
+                    }
+                }
+            }
+        }
     }
+}
+
+/// What a trial file says of its person, and in the study's own columns.
+fn replies_in(batch: &Batch) -> impl Iterator<Item = (Text, Text)> {
+    batch.columns().filter_map(|(name, values)| {
+        let Values::One(reply) = values else { return None };
+        let is_reply = Column::named(name).map_or(name != SIDE, |ours| ours.scope == Scope::Person);
+        is_reply.then(|| (name.clone(), reply.clone()))
+    })
 }
 
 /// Everybody in `tables`.
-pub fn gather(tables: &[&Table], found: &Found, plan: &mut Plan) -> Vec<Member> {
-    let listed: HashMap<Mark, Mark> = (found.of_datasets.iter())
-        .flat_map(|(&dataset, own)| own.choices.input_marks().map(move |file| (file, dataset)))
-        .collect();
+pub fn gather(tables: &[&Table], found: &Found) -> Vec<Member> {
+    let listed = found.datasets_of_files();
     let mut members = BTreeMap::<Person, Member>::new();
     for (place, table) in tables.iter().enumerate() {
-        let is_ours = table.kind.is_some_and(TableKind::is_ours);
         for batch in &table.batches {
-            let dataset = (table.kind == Some(TableKind::Exported)).then(|| {
-                let declared = batch.key.dataset.parse().ok();
-                declared.or(listed.get(&table.mark).copied()).unwrap_or(UNDECLARED)
-            });
-            let mappable = (!is_ours).then_some(table.mark);
-            let held = Held { piece: Piece::whole(batch, place), mappable, dataset, is_ours };
-            let member = members.entry(person_of(batch, dataset));
-            member.or_insert_with_key(|person| new_member(person, table, batch)).held.push(held);
+            let piece = Piece::whole(batch, place, provenance(table, batch, &listed));
+            let member = members.entry(person_of(&piece));
+            member
+                .or_insert_with_key(|person| Member::new(person, table, batch))
+                .pieces
+                .push(piece);
         }
     }
-    let mut members = Vec::from_iter(members.into_values());
-    datasets::find_origins(&mut members);
-    plan.questions.extend(datasets::mixed_up(&members));
-    members
+    members.values_mut().for_each(Member::share_replies);
+    members.into_values().collect()
 }
 
-fn person_of(batch: &Batch, dataset: Option<Mark>) -> Person {
-    let (study, id) = (batch.key.study.clone(), batch.key.participant.clone());
-    match dataset {
-        _ if id.is_empty() => Person::Unnamed { answers: batch.stretch },
-        Some(dataset) if is_number(&id) => Person::Numbered { dataset, study, id },
-        _ => Person::Named { study, id },
+/// A dataset's rows say which it is. Those of an earlier release are `listed` in its analysis.
+fn provenance(table: &Table, batch: &Batch, listed: &HashMap<Mark, Mark>) -> Provenance {
+    match table.kind {
+        Some(TableKind::Ours) => Provenance::Ours,
+        Some(TableKind::Exported) => {
+            let declared = batch.key.dataset.parse().ok();
+            Provenance::Dataset(declared.or(listed.get(&table.mark).copied()).unwrap_or(UNDECLARED))
+        }
+        _ => Provenance::Foreign { table: table.mark },
     }
 }
 
-fn new_member(person: &Person, table: &Table, batch: &Batch) -> Member {
-    let id: Text = match person {
-        Person::Named { id, .. } | Person::Numbered { id, .. } => id.clone(),
-        Person::Unnamed { .. } => stretch_name(without_extension(&table.name), batch).into(),
-    };
-    let marks = [person.mark(), mark_of(Some(person.study()), &id), mark_of(None, &id)];
-    Member { person: person.clone(), name: id.to_string(), id, marks, held: Vec::new() }
+fn person_of(piece: &Piece) -> Person {
+    let (study, id) = (piece.batch.key.study.clone(), piece.batch.key.participant.clone());
+    match piece.dataset() {
+        _ if id.is_empty() => Person::Unnamed { answers: piece.batch.stretch },
+        Some(dataset) if number_in(&id).is_some() => Person::Numbered { dataset, study, id },
+        _ => Person::Named { study, id },
+    }
 }
 
 /// A table's name, followed by the batch's result if it holds several.
@@ -135,7 +151,7 @@ fn without_extension(name: &str) -> &str {
 pub fn name(members: &mut [Member], plan: &Plan) {
     let mut taken = BTreeSet::new();
     for member in members.iter_mut() {
-        if plan.datasets.len() > 1 && matches!(member.person, Person::Numbered { .. }) {
+        if plan.datasets.len() > 1 && member.is_numbered() {
             member.name = format!("{} of {}", member.id, member.home());
         }
         for count in 2.. {

@@ -3,70 +3,96 @@
 //! Each step has its own module, and none looks at a file's name or place, except to label.
 
 mod datasets;
+mod dividing;
 mod erasing;
+mod excluding;
+mod linking;
 mod member;
 mod notices;
+mod numbering;
 mod observers;
 mod people;
+mod progress;
 mod selecting;
 mod series;
 mod sessions;
 mod version_1;
+mod visits;
 
-use import::{DocumentKind, Problem, Source, Table};
+use import::{Document, DocumentKind, Problem, Source, Table};
 
 use crate::choices::{Choices, Found};
 use crate::columns::Columns;
 use crate::plan::{Plan, TableSummary};
 use crate::question::Question;
+use crate::words::first_and_more;
 
 pub use datasets::dataset_name;
+pub use dividing::divide;
 pub use member::Member;
-pub use observers::divide;
-pub use people::Joined;
-pub use series::{Progress, Series};
+pub use people::Listed;
+pub use progress::Progress;
+pub use series::Series;
 pub use sessions::GAP;
 
 /// Works out what to fit, who counts, and what to ask the user.
 pub fn resolve(sources: &[&Source], choices: &Choices) -> Plan {
-    let (tables, sources_of_tables) = tables_of(sources);
     let mut plan = Plan { choices: choices.clone(), ..Plan::default() };
-    plan.tables = tables.iter().zip(sources_of_tables).map(TableSummary::of).collect();
-    take_study_file(&mut plan, sources);
-    plan.questions.extend(unsettled_files(sources, &tables));
+    let tables = list_tables(sources, &mut plan);
+    take_study_file(sources, &mut plan);
+    plan.questions.extend(documents(sources, DocumentKind::CutOff).map(cut_off));
+    plan.questions.extend(repeated_headers(&tables));
 
-    let mut members = member::gather(&tables, &Found::among(sources.iter().copied()), &mut plan);
+    let mut members = member::gather(&tables, &Found::among(sources.iter().copied()));
+    version_1::find_origins(&mut members);
+    plan.questions.extend(version_1::mixed_up(&members));
+    plan.questions.extend(selecting::vague_decisions(&members, choices));
     version_1::adapt(&mut plan.choices, &members);
+
+    // These two must see those who are about to go: a row in a table of people, or a copy in a
+    // dataset, would otherwise be taken for somebody else's.
+    let links = linking::link_tables(&members, &mut plan);
     let originals = datasets::original_origins(&members);
     erasing::erase(&mut members, &mut plan);
-    let mut joined = people::join(&members, &mut plan);
-    erasing::erase_returned(&mut members, &joined, &mut plan);
+    erasing::erase_returned(&mut members, &mut plan);
     datasets::drop_copies(&mut members, originals, &mut plan);
     member::name(&mut members, &plan);
-    joined.follow(&members);
 
+    let listed = people::join(links, &members, &mut plan);
     let series = series::of_everybody(&members, &mut plan);
-    plan.columns = Columns::of(&series, &joined);
-    observers::make(&members, &series, &joined, &mut plan);
-    people::record(&joined, &members, &mut plan);
+    plan.columns = Columns::of(&series, &listed);
+    plan.participants = numbering::participants(&members, &series, &plan.choices);
+    observers::make(&members, &series, &listed, &mut plan);
     (plan.members, plan.series) = (members, series);
-    plan.settle_decisions();
+    plan.bind_decisions();
     notices::add(&tables, &mut plan);
+
+    // The replies edit the choices as they were given, and nothing may be dropped from those yet.
+    if !plan.questions.is_empty() {
+        (plan.choices, plan.idle) = (choices.clone(), Vec::new());
+    }
     plan
 }
 
-/// Every table in order of name and content, and the place of the source of each.
-fn tables_of<'a>(sources: &[&'a Source]) -> (Vec<&'a Table>, Vec<usize>) {
-    let located = |(at, source): (usize, &&'a Source)| source.tables.iter().map(move |t| (t, at));
-    let mut tables = Vec::from_iter(sources.iter().enumerate().flat_map(located));
+/// Every table in order of name and content. The plan gets a summary of each.
+fn list_tables<'a>(sources: &[&'a Source], plan: &mut Plan) -> Vec<&'a Table> {
+    let mut tables = Vec::new();
+    for (place, source) in sources.iter().enumerate() {
+        tables.extend(source.tables.iter().map(|table| (table, place)));
+    }
     tables.sort_by_key(|(table, _)| (&table.name, table.batches.first().map(|batch| batch.mark)));
-    tables.into_iter().unzip()
+    plan.tables = tables.iter().map(|&(table, source)| TableSummary::of(table, source)).collect();
+    tables.into_iter().map(|(table, _)| table).collect()
+}
+
+fn documents<'a>(sources: &[&'a Source], kind: DocumentKind) -> impl Iterator<Item = &'a Document> {
+    let all = sources.iter().flat_map(|source| &source.documents);
+    all.filter(move |document| document.kind == kind)
 }
 
 /// Keeps the study file that lies among the inputs, which says more of the procedure.
-fn take_study_file(plan: &mut Plan, sources: &[&Source]) {
-    let documents = sources.iter().flat_map(|source| &source.documents);
-    let texts = documents.filter(|document| document.kind == DocumentKind::Study);
+fn take_study_file(sources: &[&Source], plan: &mut Plan) {
+    let texts = documents(sources, DocumentKind::Study);
     let mut studies = texts.filter_map(|document| serde_json::from_str(&document.json).ok());
     let Some(first): Option<serde_json::Value> = studies.next() else { return };
     if studies.all(|study| study == first) {
@@ -76,26 +102,25 @@ fn take_study_file(plan: &mut Plan, sources: &[&Source]) {
     }
 }
 
-/// What keeps the files from being read at all.
-fn unsettled_files(sources: &[&Source], tables: &[&Table]) -> Vec<Question> {
-    let documents = sources.iter().flat_map(|source| &source.documents);
-    let cut_off = documents.filter(|document| document.kind == DocumentKind::CutOff).map(|list| {
-        let (folder, command) = list.name.rsplit_once(".lightprior-by-").unwrap_or_default();
-        let folder = Some(folder.trim_end_matches('/')).filter(|folder| !folder.is_empty());
-        let text = format!(
-            "`lightprior {command}` was cut off while it wrote to {}, so old and new files are \
-             mixed there. Run it again first.",
-            folder.unwrap_or("this folder")
-        );
-        Question::new(text, "")
-    });
+fn cut_off(list: &Document) -> Question {
+    let (folder, command) = list.name.rsplit_once(".lightprior-by-").unwrap_or_default();
+    let folder = match folder.trim_end_matches('/') {
+        "" => "this folder",
+        folder => folder,
+    };
+    let text = format!(
+        "`lightprior {command}` was cut off while it wrote to {folder}, so old and new files are \
+         mixed there. Run it again first."
+    );
+    Question::new(text, "")
+}
+
+fn repeated_headers(tables: &[&Table]) -> Option<Question> {
     let repeating = tables.iter().filter(|table| table.problem() == Some(&Problem::RepeatedHeader));
-    let repeating = crate::words::first_and_more(repeating.map(|table| &*table.name)).map(|names| {
-        let text = format!(
-            "In {names}, the header comes again and no column names the participant. Is each file \
-             one person, or does each header start another?"
-        );
-        Question::new(text, r#"Add "person": "file" or "person": "result" to the mapping."#)
-    });
-    cut_off.chain(repeating).collect()
+    let names = first_and_more(repeating.map(|table| &*table.name))?;
+    let text = format!(
+        "In {names}, the header comes again and no column names the participant. Is each file one \
+         person, or does each header start another?"
+    );
+    Some(Question::new(text, r#"Add "person": "file" or "person": "result" to the mapping."#))
 }

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use experiment::trial_file::Scope;
 use fit::numbers::count;
+use import::limits::MAX_LEVELS;
 use import::{ASSUMED_CONVENTION, Problem, Table, TableKind};
 
 use crate::answers::BLOCK;
 use crate::facts::Fact;
+use crate::person::Participant;
 use crate::plan::Plan;
 use crate::words::first_and_more;
 
@@ -24,12 +26,11 @@ pub fn add(tables: &[&Table], plan: &mut Plan) {
     notices.extend(divided_people(plan));
     notices.extend(near_misses(plan));
     notices.extend(pooled_columns(plan));
+    notices.extend(undividing_columns(plan));
     notices.extend(varying_facts(plan));
     notices.extend(replaced_columns(plan));
-    notices.extend(plan.unordered_sessions.as_ref().map(|labels| format!(
-        "Nothing says in which order the sessions {} came, so no change between them is given. Give their order with --levels session=FIRST,SECOND, or in the lab.",
-        labels.join(", ")
-    )));
+    notices.extend(shadowed_columns(plan));
+    notices.extend(unordered_sessions(plan));
     plan.notices = notices;
     plan.asides.extend(idle_exclusions(plan));
 }
@@ -61,14 +62,13 @@ fn divided_people(plan: &Plan) -> Option<String> {
 /// Points out identifiers that someone may have typed in two ways.
 fn near_misses(plan: &Plan) -> Vec<String> {
     let mut spellings = HashMap::new();
-    let names = plan.participants.iter().map(|participant| &participant.name);
-    let near_miss = |name: &'_ String, other: &String| {
-        format!("{other} and {name} differ only in letter case, and are taken for two people.")
-    };
     let mut notices = Vec::new();
-    for name in names {
-        let earlier = spellings.insert(name.to_lowercase(), name).filter(|&other| other != name);
-        notices.extend(earlier.map(|other| near_miss(name, other)));
+    for Participant { name, .. } in &plan.participants {
+        if let Some(other) = spellings.insert(name.to_lowercase(), name).filter(|&o| o != name) {
+            notices.push(format!(
+                "{other} and {name} differ only in letter case, and are taken for two people."
+            ));
+        }
     }
     notices
 }
@@ -79,6 +79,22 @@ fn pooled_columns(plan: &Plan) -> Option<String> {
     (!names.is_empty()).then(|| format!(
         "Within participants, the trials differ in {}. They are fitted together, unless you name such a column as a within-subjects factor.",
         names.join(", ")
+    ))
+}
+
+/// Says which of the columns that the user ticked give nobody two priors.
+fn undividing_columns(plan: &Plan) -> impl Iterator<Item = String> {
+    let ticked = plan.choices.within.iter().filter_map(|name| plan.columns.get(name));
+    ticked.filter(|column| column.is_of_trials && !column.can_divide).map(|column| format!(
+        "{} cannot be a factor, because a prior needs answers all round the circle at each of its values, and a factor may have {MAX_LEVELS}.",
+        column.name
+    ))
+}
+
+fn unordered_sessions(plan: &Plan) -> Option<String> {
+    Some(format!(
+        "Nothing says in which order the sessions {} came, so no change between them is given. Give their order with --levels session=FIRST,SECOND, or in the lab.",
+        plan.unordered_sessions.as_ref()?.join(", ")
     ))
 }
 
@@ -107,6 +123,14 @@ fn varying_facts(plan: &Plan) -> Vec<String> {
 fn replaced_columns(plan: &Plan) -> impl Iterator<Item = String> {
     plan.columns.iter().filter(|column| column.is_replaced).map(|column| format!(
         "The table of people spells the values of {} otherwise than the trial files, so only the table's are used.",
+        column.name
+    ))
+}
+
+fn shadowed_columns(plan: &Plan) -> impl Iterator<Item = String> {
+    let listed = plan.columns.iter().filter(|column| column.is_listed && column.is_recorded);
+    listed.filter(|column| !column.may_be_listed()).map(|column| format!(
+        "The column {} of the table of people is not used, since the trial files record one of that name. Rename it to use it.",
         column.name
     ))
 }

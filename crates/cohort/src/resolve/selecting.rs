@@ -1,197 +1,263 @@
 //! Which rows a [`Selector`] means.
+//!
+//! A selector finds its answers in three ways, so that no one change to the files loses them:
+//!
+//! - by name, which also finds the sessions that come later;
+//! - by origin, which holds between a dataset and the files that it came from;
+//! - by the rows that it has pinned in another tool's table, which hold under any mapping.
 
 use std::collections::BTreeSet;
 
 use import::{Text, cell};
 
-use super::member::{Held, Member};
+use super::member::Member;
 use super::series::Series;
-use crate::answers::Piece;
-use crate::choices::Selector;
-use crate::person::Person;
+use super::version_1;
+use crate::answers::{Answers, Piece, Provenance};
+use crate::choices::{Choices, Selector};
 use crate::plan::Plan;
 use crate::question::{Edit, Question};
 
 impl Selector {
     /// All of one person's answers.
     pub(crate) fn of_member(member: &Member) -> Self {
+        let mut selector = Self::naming(member);
+        member.pieces.iter().for_each(|piece| selector.pin(piece));
+        selector
+    }
+
+    /// One person, by name alone.
+    pub(crate) fn naming(member: &Member) -> Self {
         let mut selector = Self::default();
-        selector.identify(member);
-        member.held.iter().for_each(|held| selector.pin(held, &held.piece));
+        selector.rename(member);
         selector
     }
 
     /// Whether it gives the member's name, or their mark.
     pub(super) fn names(&self, member: &Member) -> bool {
-        let Some(mark) = self.person else {
-            let is_called = |name: &Text| *name == member.id || *name == member.name;
-            let is_of_study = |study: &Text| study == member.person.study();
-            return self.participant.as_ref().is_some_and(is_called)
-                && self.study.as_ref().is_none_or(is_of_study);
-        };
+        if self.person == Some(member.mark) {
+            return true;
+        }
         // A file's name or a dataset's number stands for somebody only until they have been found.
-        let is_lasting = matches!(member.person, Person::Named { .. }) || !self.is_bound();
-        mark == member.marks[0] || is_lasting && member.marks.contains(&mark)
+        if self.is_bound() && !member.has_lasting_name() {
+            return false;
+        }
+        match (self.person, &self.participant) {
+            (Some(mark), _) => mark == member.mark_in_study || mark == member.mark_anywhere,
+            (None, Some(name)) => {
+                (*name == member.id || *name == member.name)
+                    && self.study.as_ref().is_none_or(|study| study == member.person.study())
+            }
+            (None, None) => false,
+        }
     }
 
-    /// Whether it is about this member.
+    /// Whether it is about this person, and not just some rows that a mapping now gives them.
     pub(crate) fn means(&self, member: &Member) -> bool {
-        if member.held.iter().any(|held| self.has_origin_of(held)) {
+        if member.pieces.iter().any(|piece| self.has_origin_of(piece)) {
             return true;
         }
         // Another mapping may give the name to somebody else in the same table.
-        let mut pinned = member.held.iter().filter_map(|held| self.pinned(held)).peekable();
-        self.names(member) && (pinned.peek().is_none() || pinned.any(|rows| rows.contains(&true)))
-    }
-
-    /// Whether it knows the answers by their origin where no name could hold: between a dataset and
-    /// the files that it came from, or because it has no name.
-    pub(super) fn has_origin_of(&self, held: &Held) -> bool {
-        let is_nameless = self.person.is_none() && self.participant.is_none();
-        (is_nameless || self.of_dataset || held.dataset.is_some()) && self.knows(held)
-    }
-
-    /// Whether it has been found to mean this sitting or run before.
-    pub(super) fn knows(&self, held: &Held) -> bool {
-        self.is_bound() && held.origins().any(|origin| self.origins.contains(&origin))
-    }
-
-    /// Which rows of the batch it has pinned, if it has pinned any in that table.
-    pub(super) fn pinned(&self, held: &Held) -> Option<Vec<bool>> {
-        let stretches = self.rows.get(&held.mappable?)?;
-        let is_pinned = |line: u32| {
-            let next = stretches.partition_point(|&[_, to]| to < line);
-            stretches.get(next).is_some_and(|&[from, _]| from <= line)
-        };
-        Some(held.piece.batch.lines().map(is_pinned).collect())
-    }
-
-    /// The rows of `piece` that it means. `is_meant` says whether it [means](Self::means) the member.
-    pub(crate) fn rows_of(
-        &self,
-        is_meant: bool,
-        series: &Series,
-        held: &Held,
-        piece: &Piece,
-    ) -> Piece {
-        let allows = |own: &Option<Text>, value: &Text| {
-            own.as_ref()
-                .is_none_or(|own| own == value || !held.is_ours && cell::same_value(own, value))
-        };
-        // A dataset has renamed the runs, but its sittings keep their origins.
-        let is_of_run = |run: &Text| series.has_run(run) || self.has_origin_of(held);
-        let is_described = is_meant
-            && allows(&self.condition, &series.condition)
-            && allows(&self.part, &series.part)
-            && self.run.as_ref().is_none_or(is_of_run);
-        let levels = self.levels.iter().map(|(column, level)| (piece.batch.column(column), level));
-        let levels = Vec::from_iter(levels);
-        let is_at_levels = |row: usize| {
-            levels.iter().all(|(values, level)| {
-                values
-                    .and_then(|values| values.of_row(row))
-                    .is_some_and(|v| cell::same_value(v, level))
-            })
-        };
-        let pinned = self.pinned(held).unwrap_or_default();
-        piece.keeping(|row| pinned.get(row) == Some(&true) || is_described && is_at_levels(row))
+        let is_in_pinned_table = member.pieces.iter().any(|piece| self.pins(piece).is_some());
+        self.names(member) && (!is_in_pinned_table || self.has_pinned_any(member))
     }
 
     /// Whether it may mean any of the member's rows, which is quicker to tell than which.
     pub(crate) fn may_touch(&self, member: &Member) -> bool {
-        let is_pinned =
-            |held: &Held| held.mappable.is_some_and(|table| self.rows.contains_key(&table));
-        self.names(member) || member.held.iter().any(|h| is_pinned(h) || self.has_origin_of(h))
+        self.means(member) || self.has_pinned_any(member)
     }
 
-    /// Makes it name the member in a way that lasts.
-    pub(super) fn identify(&mut self, member: &Member) {
+    /// Whether it knows the answers by their origin where no name could hold: between a dataset and
+    /// the files that it came from, or because it has no name.
+    pub(super) fn has_origin_of(&self, piece: &Piece) -> bool {
+        let is_nameless = self.person.is_none() && self.participant.is_none();
+        (is_nameless || self.of_dataset || piece.dataset().is_some()) && self.knows(piece)
+    }
+
+    /// Whether it has been found to mean this sitting or run before.
+    pub(super) fn knows(&self, piece: &Piece) -> bool {
+        self.is_bound() && piece.origins().any(|origin| self.origins.contains(&origin))
+    }
+
+    /// The stretches of lines that it has pinned in the table of `piece`, if any.
+    fn pins(&self, piece: &Piece) -> Option<&[[u32; 2]]> {
+        let Provenance::Foreign { table } = piece.provenance else { return None };
+        self.rows.get(&table).map(Vec::as_slice)
+    }
+
+    fn has_pinned_any(&self, member: &Member) -> bool {
+        member.pieces.iter().any(|piece| self.has_pinned(piece))
+    }
+
+    /// Whether it has pinned any row of the batch that `piece` is some of.
+    pub(super) fn has_pinned(&self, piece: &Piece) -> bool {
+        let Some(pins) = self.pins(piece) else { return false };
+        piece.batch.stretches().any(|stretch| overlaps(pins, stretch))
+    }
+
+    /// The rows of `piece` that it has pinned.
+    pub(super) fn pinned_rows(&self, piece: &Piece) -> Piece {
+        let Some(pins) = self.pins(piece) else { return piece.emptied() };
+        let lines = Vec::from_iter(piece.batch.lines());
+        piece.keeping(|row| overlaps(pins, [lines[row]; 2]))
+    }
+
+    /// The rows that it means of `piece`, which lies in one of the member's series.
+    pub(crate) fn rows_of(&self, member: &Member, series: &Series, piece: &Piece) -> Piece {
+        // Another mapping may give a condition's or a part's name to other rows.
+        let has_only_pins = self.is_narrow() && self.pins(piece).is_some();
+        if has_only_pins || !self.means(member) || !self.describes(series, piece) {
+            return self.pinned_rows(piece);
+        }
+        let mut rows = piece.clone();
+        for (column, level) in &self.levels {
+            let Some(values) = piece.batch.column(column) else { return piece.emptied() };
+            rows =
+                rows.keeping(|row| values.of_row(row).is_some_and(|v| cell::same_value(v, level)));
+        }
+        rows
+    }
+
+    /// Whether it means any of `answers`, which are some of the member's series.
+    pub(crate) fn means_any(&self, member: &Member, series: &Series, answers: &Answers) -> bool {
+        answers.pieces().any(|piece| self.rows_of(member, series, piece).count() > 0)
+    }
+
+    /// Whether a piece of `series` is in its condition, part and run.
+    fn describes(&self, series: &Series, piece: &Piece) -> bool {
+        let is_same = |own: &Text, theirs: &Text| {
+            own == theirs || piece.is_foreign() && cell::same_value(own, theirs)
+        };
+        // A dataset has renamed the runs, but its sittings keep their origins.
+        self.condition.as_ref().is_none_or(|own| is_same(own, &series.condition))
+            && self.part.as_ref().is_none_or(|own| is_same(own, &series.part))
+            && self.run.as_ref().is_none_or(|run| series.has_run(run) || self.knows(piece))
+    }
+
+    /// Makes it name the member.
+    fn rename(&mut self, member: &Member) {
         self.participant = Some(member.id.clone());
-        if let Person::Named { study, .. } = &member.person {
-            // One that holds in any study goes on doing so.
-            let is_for_all = self.person == Some(member.marks[2]);
-            self.study = Some(study.clone()).filter(|_| !is_for_all);
-            self.person = None;
-        } else {
-            self.person = Some(member.marks[0]);
+        if !member.has_lasting_name() {
+            self.person = Some(member.mark);
+            return;
+        }
+        let holds_anywhere = self.person == Some(member.mark_anywhere);
+        self.study = (!holds_anywhere).then(|| member.person.study().into());
+        self.person = None;
+    }
+
+    /// Records that it means `piece`.
+    pub(crate) fn pin(&mut self, piece: &Piece) {
+        self.origins.extend(piece.origins());
+        self.of_dataset |= piece.dataset().is_some();
+        let Provenance::Foreign { table } = piece.provenance else { return };
+        let lines = Vec::from_iter(piece.batch.lines());
+        let pins = self.rows.entry(table).or_default();
+        pins.extend(piece.rows().map(|row| [lines[row]; 2]));
+        *pins = merged(std::mem::take(pins));
+    }
+}
+
+/// Whether any of `pins`, which are in order, has a line between `first` and `last`.
+fn overlaps(pins: &[[u32; 2]], [first, last]: [u32; 2]) -> bool {
+    let next = pins.partition_point(|&[_, to]| to < first);
+    pins.get(next).is_some_and(|&[from, _]| from <= last)
+}
+
+/// The same lines in order, in as few stretches as can be.
+fn merged(mut stretches: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
+    stretches.sort_unstable();
+    let mut merged = Vec::<[u32; 2]>::new();
+    for [from, to] in stretches {
+        match merged.last_mut() {
+            Some([_, end]) if from <= end.saturating_add(1) => *end = to.max(*end),
+            _ => merged.push([from, to]),
         }
     }
-
-    /// Records that it means `piece`, which is some of `held`.
-    pub(crate) fn pin(&mut self, held: &Held, piece: &Piece) {
-        self.origins.extend(held.origins());
-        self.of_dataset |= held.dataset.is_some();
-        let Some(table) = held.mappable else { return };
-        let lines = Vec::from_iter(piece.batch.lines());
-        let stretches = self.rows.entry(table).or_default();
-        stretches.extend(piece.rows().map(|row| [lines[row]; 2]));
-        stretches.sort_unstable();
-        stretches.dedup_by(|[from, to], [_, end]| {
-            let touches = *from <= *end + 1;
-            if touches {
-                *end = (*end).max(*to);
-            }
-            touches
-        });
-    }
+    merged
 }
 
 impl Plan {
     /// Binds each exclusion and inclusion to the answers that it now means, and finds those that
     /// mean none.
-    pub(super) fn settle_decisions(&mut self) {
+    pub(super) fn bind_decisions(&mut self) {
         let mut choices = std::mem::take(&mut self.choices);
         for (place, exclusion) in choices.exclusions.iter_mut().enumerate() {
-            let edit = |who| Edit::Exclusion(place, who);
-            self.questions.extend(whose(&exclusion.who, &self.members, "excludes", edit));
-            if !self.bind(&mut exclusion.who) {
-                self.idle.push(place);
+            match self.bound(&exclusion.who) {
+                Some(bound) => exclusion.who = bound,
+                None => self.idle.push(place),
             }
         }
         for inclusion in &mut choices.inclusions {
-            if !self.bind(inclusion) {
-                *inclusion = inclusion.nameless();
-            }
+            *inclusion = self.bound(inclusion).unwrap_or_else(|| inclusion.nameless());
         }
         self.choices = choices;
     }
 
-    /// Pins what `selector` means, and says whether that is anything.
-    pub(crate) fn bind(&self, selector: &mut Selector) -> bool {
-        let (before, mut is_found) = (selector.clone(), false);
-        let members = self.members.iter().enumerate();
-        for (place, member) in members.filter(|(_, member)| before.may_touch(member)) {
-            let is_meant = before.means(member);
+    /// `selector` with all that it means pinned, unless it means nothing here.
+    pub(crate) fn bound(&self, selector: &Selector) -> Option<Selector> {
+        let (mut bound, mut found) = (selector.clone(), Vec::new());
+        for (place, member) in self.members.iter().enumerate() {
+            if !selector.may_touch(member) {
+                continue;
+            }
+            let (mut meant_rows, mut all_rows) = (0, 0);
             for series in Series::of_member(&self.series, place) {
-                for (held, piece) in series.pieces(member) {
-                    let meant = before.rows_of(is_meant, series, held, piece);
+                for piece in series.answers.pieces() {
+                    let meant = selector.rows_of(member, series, piece);
                     if meant.count() > 0 {
-                        selector.pin(held, &meant);
-                        is_found = true;
+                        bound.pin(&meant);
                     }
+                    meant_rows += meant.count();
+                    all_rows += piece.count();
                 }
             }
-            // An identifier lasts as it is.
-            let is_lasting =
-                matches!(member.person, Person::Named { .. }) && before.person.is_none();
-            if is_found && is_meant && before.names(member) && !is_lasting {
-                selector.identify(member);
+            if meant_rows > 0 {
+                found.push((member, meant_rows == all_rows));
             }
         }
-        is_found
+        if let [(member, is_whole)] = found[..]
+            && takes_name(selector, member, is_whole)
+        {
+            bound.rename(member);
+        }
+        (!found.is_empty()).then_some(bound)
     }
 }
 
-/// Asks whom a decision is about, if it gives only a number that several datasets have.
-pub fn whose(
+/// Whether a selector that means only this member's answers should go by their name from now on.
+fn takes_name(selector: &Selector, member: &Member, is_whole: bool) -> bool {
+    if selector.names(member) {
+        // An identifier lasts as the user wrote it.
+        return selector.person.is_some() || !member.has_lasting_name();
+    }
+    // A mapping has given a name to somebody who had only a file, and the file may yet grow.
+    is_whole && !selector.is_narrow() && member.has_lasting_name()
+}
+
+/// Asks whom each decision is about that gives only a number which several datasets have.
+pub fn vague_decisions(members: &[Member], choices: &Choices) -> Vec<Question> {
+    let mut questions = Vec::new();
+    for (place, exclusion) in choices.exclusions.iter().enumerate() {
+        if !version_1::is_a_dataset_s_own(exclusion, choices) {
+            let who = version_1::without_place_of_dataset(&exclusion.who);
+            questions.extend(whose(&who, members, "excludes", |who| Edit::Exclusion(place, who)));
+        }
+    }
+    for (place, erasure) in choices.erased.iter().enumerate() {
+        questions.extend(whose(erasure, members, "erases", |who| Edit::Erasure(place, who)));
+    }
+    questions
+}
+
+fn whose(
     selector: &Selector,
     members: &[Member],
     verb: &str,
     edit: impl Fn(Selector) -> Edit,
 ) -> Option<Question> {
-    let is_numbered = |member: &&Member| matches!(member.person, Person::Numbered { .. });
-    let unbound = members.iter().filter(|_| !selector.is_bound());
-    let meant = Vec::from_iter(unbound.filter(is_numbered).filter(|one| selector.names(one)));
+    let numbered = members.iter().filter(|member| member.is_numbered());
+    let meant = Vec::from_iter(numbered.filter(|member| selector.names(member)));
     if BTreeSet::from_iter(meant.iter().map(|member| member.home())).len() < 2 {
         return None;
     }
@@ -199,8 +265,8 @@ pub fn whose(
         format!("The analysis {verb} {}, but several datasets have that number.", meant[0].id);
     let mut question = Question::new(text, "Leave --analysis out, and name them afresh.");
     for member in meant {
-        let person = Some(member.marks[0]);
-        let who = Selector { participant: Some(member.id.clone()), person, ..selector.clone() };
+        let mut who = selector.clone();
+        who.rename(member);
         question = question.offering(format!("The one in {}", member.home()), edit(who));
     }
     Some(question)

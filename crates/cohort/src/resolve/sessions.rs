@@ -3,11 +3,11 @@
 //! A change between sessions has a sign, so the alphabet is never taken for the order of time.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use import::{Mark, Text, cell};
 
-use super::series::Visit;
+use super::visits::Visit;
 use crate::answers::{Piece, SESSION, SessionName};
 use crate::plan::Plan;
 
@@ -55,7 +55,7 @@ impl Attendance {
             let [(table, a), (other, b)] = [self.0[a].start?, self.0[b].start?];
             (table == other).then(|| a.cmp(&b))
         };
-        sorted(&labels, |a, b| as_chosen(chosen, a, b))
+        sorted(&labels, |a, b| Some(as_chosen(chosen, a, b)))
             .or_else(|| sorted(&labels, as_told))
             .or_else(|| sorted(&labels, by_rows))
     }
@@ -88,10 +88,10 @@ fn sorted<'a>(
 }
 
 /// The user's order. One session that they leave out comes last.
-fn as_chosen(order: &[String], a: &str, b: &str) -> Option<Ordering> {
+fn as_chosen(order: &[String], a: &str, b: &str) -> Ordering {
     let place = |label| order.iter().position(|chosen| cell::same_value(chosen, label));
     let [a, b] = [a, b].map(|label| place(label).unwrap_or(usize::MAX));
-    Some(a.cmp(&b))
+    a.cmp(&b)
 }
 
 /// The order that two labels state themselves: `day2` before `day10`, `p1_pre` before `p1_post`,
@@ -101,24 +101,23 @@ fn as_told(a: &str, b: &str) -> Option<Ordering> {
     if a.len() != b.len() {
         return None;
     }
-    let has_year =
-        |label: &[String]| label.iter().any(|word| word.len() == 4 && word.starts_with("20"));
-    let mut differing = a.iter().zip(&b).enumerate().filter(|(_, (a, b))| a != b);
-    let (at, (first, second)) = differing.next()?;
-    let is_number = |word: &String| word.parse::<u64>().is_ok();
-    let is_date =
-        has_year(&a[..=at]) && differing.clone().all(|(_, (a, b))| is_number(a) && is_number(b));
-    if differing.next().is_some() && !is_date {
+    let differing = Vec::from_iter((0..a.len()).filter(|&at| a[at] != b[at]));
+    let &first = differing.first()?;
+    let numbers_at = |at: usize| a[at].parse::<u64>().ok().zip(b[at].parse::<u64>().ok());
+    let has_year = a[..=first].iter().any(|word| word.len() == 4 && word.starts_with("20"));
+    let is_date = has_year && differing.iter().all(|&at| numbers_at(at).is_some());
+    if differing.len() > 1 && !is_date {
         return None;
     }
-    if let (Ok(first), Ok(second)) = (first.parse::<u64>(), second.parse::<u64>()) {
-        return Some(first.cmp(&second));
+    match numbers_at(first) {
+        Some((one, other)) => Some(one.cmp(&other)),
+        None => TIMES.iter().find_map(|words| as_listed(words, &a[first], &b[first])),
     }
-    TIMES.iter().find_map(|words| {
-        let [first, second] =
-            [first, second].map(|word| words.iter().position(|known| known == word));
-        Some(first?.cmp(&second?))
-    })
+}
+
+fn as_listed(words: &[&str], a: &str, b: &str) -> Option<Ordering> {
+    let place = |word| words.iter().position(|&known| known == word);
+    Some(place(a)?.cmp(&place(b)?))
 }
 
 /// `P1_day10` is `p`, `1`, `day` and `10`.
@@ -133,31 +132,37 @@ fn words_and_numbers(label: &str) -> Vec<String> {
 
 /// The names of each person's sessions, in order.
 pub fn name(everybody: &[Attendance], plan: &mut Plan) -> Vec<Vec<SessionName>> {
-    let chosen = plan.choices.order_of(SESSION).to_vec();
-    let orders = Vec::from_iter(everybody.iter().map(|own| own.in_order(&chosen)));
-    let design = design(everybody, &orders, &chosen);
-    let is_modelled = plan.choices.has_term(SESSION);
-    let unordered = everybody.iter().zip(&orders).find(|(_, order)| order.is_none());
-    if let Some((Attendance(sessions), _)) = unordered {
-        plan.unordered_sessions = Some(sessions.keys().map(Text::to_string).collect());
+    let chosen = plan.choices.order_of(SESSION);
+    let orders = Vec::from_iter(everybody.iter().map(|own| own.in_order(chosen)));
+    let levels = names_in_design(everybody, &orders, chosen);
+    let is_shared = plan.choices.has_term(SESSION) || levels.iter().all(|level| is_numeral(level));
+    let design = Design { levels, is_shared };
+
+    let mut all = Vec::new();
+    for (own, order) in everybody.iter().zip(orders) {
+        if order.is_none() && plan.unordered_sessions.is_none() {
+            plan.unordered_sessions = Some(own.0.keys().map(Text::to_string).collect());
+        }
+        all.push(own.names(order, &design));
     }
-    plan.session_levels = design.iter().flat_map(|design| design.levels.clone()).collect();
-    let named = |(own, order)| names_of(own, order, design.as_ref(), is_modelled);
-    everybody.iter().zip(orders).map(named).collect()
+    plan.session_levels = design.levels;
+    all
 }
 
 /// The names that the study itself gave its sessions, such as 1 and 2, or pre and post.
 struct Design {
     levels: Vec<Text>,
+    /// Whether shared files give them. Names that no model needs might be dates or codes.
+    is_shared: bool,
 }
 
-/// There are none if sessions are called after their files, or if most labels are one person's own,
-/// as a recruiter's codes are.
-fn design(
+/// Those names in order. There are none if sessions are called after their files, or if most labels
+/// are one person's own, as a recruiter's codes are.
+fn names_in_design(
     everybody: &[Attendance],
     orders: &[Option<Vec<&Text>>],
     chosen: &[String],
-) -> Option<Design> {
+) -> Vec<Text> {
     let mut holders = BTreeMap::<&Text, usize>::new();
     for (label, session) in everybody.iter().flat_map(|own| &own.0) {
         if !label.is_empty() && !session.is_called_after_table {
@@ -166,59 +171,58 @@ fn design(
     }
     let own = holders.iter().filter(|(label, people)| **people == 1 && !is_numeral(label)).count();
     if 2 * own > holders.len() {
-        return None;
+        return Vec::new();
     }
     let labels = Vec::from_iter(holders.keys().copied());
-    let fullest = orders.iter().flatten().find(|order| order.len() == labels.len()).cloned();
-    let fullest = fullest.filter(|order| order.iter().all(|label| holders.contains_key(label)));
-    let mut levels = (sorted(&labels, |a, b| as_chosen(chosen, a, b)))
-        .or_else(|| sorted(&labels, as_told))
-        .or(fullest)
-        .unwrap_or(labels);
-    levels.sort_by(|a, b| as_chosen(chosen, a, b).unwrap_or(Ordering::Equal));
-    Some(Design { levels: levels.into_iter().cloned().collect() })
+    let has_all = |order: &&Vec<&Text>| {
+        order.len() == labels.len() && order.iter().all(|label| holders.contains_key(label))
+    };
+    let as_somebody_did = orders.iter().flatten().find(has_all).cloned();
+    let mut levels = sorted(&labels, as_told).or(as_somebody_did).unwrap_or(labels);
+    levels.sort_by(|a, b| as_chosen(chosen, a, b));
+    levels.into_iter().cloned().collect()
 }
 
 fn is_numeral(label: &str) -> bool {
     label.len() <= 2 && label.parse::<u8>().is_ok()
 }
 
-fn names_of(
-    Attendance(sessions): &Attendance,
-    order: Option<Vec<&Text>>,
-    design: Option<&Design>,
-    is_modelled: bool,
-) -> Vec<SessionName> {
-    let is_ordered = order.is_some();
-    let order = order.unwrap_or_else(|| {
-        let mut labels = Vec::from_iter(sessions.keys());
-        labels.sort_by_key(|&label| sessions[label].mark);
-        labels
-    });
-    let are_numerals = design.is_some_and(|design| design.levels.iter().all(|l| is_numeral(l)));
-    let places = BTreeSet::from_iter(design.iter().flat_map(|design| &design.levels));
-    let name = |(place, &label): (usize, &&Text)| {
-        let in_design = design.filter(|_| places.contains(label));
-        let place_in_design =
-            in_design.and_then(|design| design.levels.iter().position(|l| l == label));
-        let number = place_in_design.unwrap_or(place) + 1;
-        let level = match in_design {
-            _ if label.is_empty() => None,
-            Some(_) => Some(label.clone()),
-            None => is_ordered.then(|| number.to_string().into()),
+impl Attendance {
+    /// The names of the sessions in their `order` or, without one, in one that their answers fix.
+    fn names(&self, order: Option<Vec<&Text>>, design: &Design) -> Vec<SessionName> {
+        let is_ordered = order.is_some();
+        let order = order.unwrap_or_else(|| {
+            let mut labels = Vec::from_iter(self.0.keys());
+            labels.sort_by_key(|&label| self.0[label].mark);
+            labels
+        });
+        let (mut names, mut before) = (Vec::new(), None);
+        for (label, number) in order.into_iter().zip(1..) {
+            let session = &self.0[label];
+            let gap_h = session.declared_gap_h.or_else(|| gap_h(before?, session));
+            names.push(SessionName { gap_h, ..design.name(label, number, is_ordered) });
+            before = is_ordered.then_some(session);
+        }
+        names
+    }
+}
+
+impl Design {
+    /// The name of the session with this `number` among one person's, from 1.
+    fn name(&self, label: &Text, number: usize, is_ordered: bool) -> SessionName {
+        let name = SessionName { label: label.clone(), is_ordered, ..SessionName::default() };
+        if label.is_empty() {
+            return name;
+        }
+        // Letters, unlike numbers, claim no order when the dataset is read.
+        let stand_in = |n: usize| if is_ordered { n.to_string().into() } else { letters(n) };
+        let (level, shared) = match self.levels.iter().position(|level| level == label) {
+            Some(_) if self.is_shared => (Some(label.clone()), label.clone()),
+            Some(place) => (Some(label.clone()), stand_in(place + 1)),
+            None => (is_ordered.then(|| stand_in(number)), stand_in(number)),
         };
-        let shared = match in_design {
-            _ if label.is_empty() => Text::default(),
-            Some(_) if are_numerals || is_modelled => label.clone(),
-            _ if is_ordered => number.to_string().into(),
-            // Letters, unlike numbers, claim no order when the dataset is read.
-            _ => letters(number),
-        };
-        let before = place.checked_sub(1).filter(|_| is_ordered).map(|at| &sessions[order[at]]);
-        let gap_h = sessions[label].declared_gap_h.or_else(|| gap_h(before?, &sessions[label]));
-        SessionName { label: label.clone(), level, shared, gap_h, is_ordered }
-    };
-    order.iter().enumerate().map(name).collect()
+        SessionName { level, shared, ..name }
+    }
 }
 
 fn gap_h(before: &Session, session: &Session) -> Option<f64> {
