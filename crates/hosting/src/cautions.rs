@@ -1,6 +1,6 @@
 //! Choices that make a valid study, but are likelier to be mistakes.
 
-use experiment::{Completion, Figure, Part, Route, Study};
+use experiment::{Completion, Figure, Part, Route, Study, text};
 
 use crate::draft::{Draft, List};
 use crate::field::FieldProblem;
@@ -15,6 +15,8 @@ impl Draft {
         all.extend(twin_parts(study));
         all.extend(mixed_instructions(study));
         all.extend(blank_texts(study));
+        all.extend(lost_values(study));
+        all.extend(untranslated(study));
         all.extend(delivery(study, self.platform()));
         all.extend(repeated_credit(study, self.platform()));
         all
@@ -76,6 +78,29 @@ fn blank_texts(study: &Study) -> impl Iterator<Item = FieldProblem> {
             format!("The text “{key}” is only spaces, so participants see nothing there.");
         caution(&form::text_key(key), message)
     })
+}
+
+fn lost_values(study: &Study) -> impl Iterator<Item = FieldProblem> {
+    text::english().filter_map(|(key, english)| {
+        let name = crate::lost_placeholder(english, study.text.get(key).trim())?;
+        let message =
+            format!("The text “{key}” lacks {name}, so participants will not see that value.");
+        Some(caution(&form::text_key(key), message))
+    })
+}
+
+/// A change of design may bring texts that the translator never saw.
+fn untranslated(study: &Study) -> Option<FieldProblem> {
+    let is_english =
+        study.language.split('-').next().is_some_and(|tag| tag.eq_ignore_ascii_case("en"));
+    let lacks = |key: &&str| study.text.0.iter().all(|(own, _)| own != key);
+    let mut missing = study.text_keys().filter(lacks).filter(|_| !is_english);
+    let first = missing.next()?;
+    let message = format!(
+        "Texts that are still in English: {}. The first is “{first}”.",
+        1 + missing.count()
+    );
+    Some(caution(&form::text_key(first), message))
 }
 
 fn delivery(study: &Study, platform: Platform) -> Option<FieldProblem> {

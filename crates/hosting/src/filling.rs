@@ -38,6 +38,7 @@ impl Draft {
             // An empty box stands for the usual text, so a text that is meant to be blank is a space.
             draft.set(&form::text_key(key), if text.is_empty() { " " } else { text });
         }
+        draft.fill_in_translation(study);
         draft.fill_in_recruitment(study);
         draft
     }

@@ -7,6 +7,7 @@ use crate::field::Kind::{
 };
 use crate::field::{Field, Options, field};
 use crate::recruitment::Platform;
+use crate::translation;
 
 /// The groups about trials, any of whose settings a part may change.
 pub const OF_TRIALS: [&[Field]; 5] = [LENGTH, ADAPTIVE, FIGURE, SHADING, TIMELINE];
@@ -244,9 +245,13 @@ pub const DEBRIEF: &[Field] =
 
 /// The language of the participant's text.
 pub const LANGUAGE: &[Field] = &[
-    field("language", Line, "Language code").hint("Such as en, de or ar."),
+    field("translation", One(translation::CHOICES), "Language").steering(),
+    field("language", Line, "Language code")
+        .hint("Such as en, fr or fa. Dates follow it.")
+        .when(|draft| !draft.is_translated()),
     field("direction", One(&[("ltr", "Left to right"), ("rtl", "Right to left")]), "Script")
-        .hint("The discs and keys are never mirrored."),
+        .hint("The figures and keys are never mirrored.")
+        .when(|draft| !draft.is_translated()),
 ];
 
 /// Where participants are tested.

@@ -26,6 +26,7 @@ mod reading;
 mod recruitment;
 mod renaming;
 mod shelf;
+mod translation;
 
 pub use draft::{Draft, List};
 pub use editor::Editor;
@@ -37,3 +38,4 @@ pub use preset::{PRESETS, Preset};
 pub use preview::{pilot_from, preview_of};
 pub use recruitment::{LONGEST_LINK, Platform, delivers_from_here, design_link};
 pub use shelf::{Found, Shelf, Storage};
+pub use translation::{SheetError, Wording, check_sheet_encoding, lost_placeholder};

@@ -62,6 +62,8 @@ impl Draft {
             file.participant_parameter = Some("participant".into());
         }
         let study = Study::new(file).map_err(|error| self.problem(error))?;
+        let study = self.translated(&study).map_or(Ok(study), Study::new);
+        let study = study.map_err(|error| self.problem(error))?;
         study.check_pictures().map_err(|error| self.problem(error))?;
         // Only the file has a size, and it must open again.
         if self.may_be_too_large() && study.to_json().len() > MAX_BYTES {

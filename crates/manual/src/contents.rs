@@ -20,6 +20,8 @@ pub const CONTENTS: [(&str, &[Page]); 5] = [
             page("designing", "Designing"),
             page("online", "Online"),
             page("in-person", "In person"),
+            page("children", "Children"),
+            page("translating", "Translating"),
             page("server", "Your own server"),
             page("participant", "Taking part"),
         ],

@@ -9,6 +9,7 @@ mod form;
 mod pictures;
 mod released;
 mod storage;
+mod translation;
 
 use hosting::{Draft, PRESETS};
 

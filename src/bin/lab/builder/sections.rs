@@ -42,10 +42,7 @@ pub fn sections(form: Form) -> AnyView {
                 group(table::CONSENT),
                 fold(form, "Questions", &[table::QUESTIONS], questions::questions(form)),
                 folded("Keys, checks and screen", &[table::KEYS, table::PROCEDURE]),
-                folded(
-                    "Debrief, language and notes",
-                    &[table::DEBRIEF, table::LANGUAGE, table::SOURCE],
-                ),
+                folded("Debrief and notes", &[table::DEBRIEF, table::SOURCE]),
                 wording::wording(form),
             ],
         ),
