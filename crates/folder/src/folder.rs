@@ -6,8 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::error::{Conflict, FolderError, failed};
 use crate::manifest::{Hashes, Manifest, hash, hash_file, stays_inside};
-use crate::staging::{Staging, with_parents};
-use crate::stamp;
+use crate::staging::{Change, Staging, with_parents};
 
 /// Files on their way into a folder. Nothing there changes before [`commit`](Self::commit).
 pub struct Folder {
@@ -16,7 +15,8 @@ pub struct Folder {
     staging: Staging,
     added: Mutex<Hashes>,
     inputs: HashSet<PathBuf>,
-    keeps_manifest: bool,
+    /// What knows our own unchanged file by its bytes, where no manifest is kept.
+    is_ours: Option<fn(&[u8]) -> bool>,
 }
 
 /// What a commit is to do, by file name.
@@ -34,13 +34,13 @@ impl Folder {
     /// Starts to write to `path`, which is made if it is missing. Each `command` has its own files.
     pub fn stage(path: &Path, command: &'static str) -> Result<Self, FolderError> {
         let (staging, added, inputs) = (Staging::within(path)?, Mutex::default(), HashSet::new());
-        Ok(Self { path: path.into(), command, staging, added, inputs, keeps_manifest: true })
+        Ok(Self { path: path.into(), command, staging, added, inputs, is_ours: None })
     }
 
-    /// Leaves nothing in the folder but the files. They are then known as ours by their times,
-    /// which a copy loses, and none is ever obsolete.
-    pub fn without_manifest(self) -> Self {
-        Self { keeps_manifest: false, ..self }
+    /// Leaves nothing in the folder but the files. Each must then show by its own bytes that it
+    /// `is_ours` and unchanged, and none is ever obsolete.
+    pub fn without_manifest(self, is_ours: fn(&[u8]) -> bool) -> Self {
+        Self { is_ours: Some(is_ours), ..self }
     }
 
     /// Keeps a file that the new ones are made from as it is, whoever wrote it.
@@ -59,15 +59,10 @@ impl Folder {
         if added.contains_key(name) {
             return Ok(());
         }
-        added.insert(name.into(), hash.clone());
+        added.insert(name.into(), hash);
         drop(added);
-        let waiting = self.waiting(name);
-        with_parents(&waiting, |file| fs::write(file, bytes)).map_err(failed("write", &path))?;
-        if !self.keeps_manifest {
-            // Without it, the file is only safer than it need be.
-            let _ = stamp::apply(&waiting, &hash);
-        }
-        Ok(())
+        with_parents(&self.waiting(name), |file| fs::write(file, bytes))
+            .map_err(failed("write", &path))
     }
 
     /// Puts the files in place, and counts them. Of the command's earlier files that were not added
@@ -106,9 +101,9 @@ impl Folder {
             let found = path.is_file().then(|| hash_file(&path)).transpose();
             let found = found.map_err(failed("read", &path))?;
             let is_input = path.canonicalize().is_ok_and(|path| self.inputs.contains(&path));
-            let is_ours = found.as_ref().is_some_and(|found| {
-                ours.contains(&found) || !self.keeps_manifest && stamp::is_on(&path, found)
-            });
+            let is_ours = found
+                .as_ref()
+                .is_some_and(|found| ours.contains(&found) || self.vouches_for_itself(&path));
             let is_right = found.is_some() && found.as_ref() == new;
             match (is_input, is_right) {
                 // From now on it is the user's file, unless it was ours and still belongs here.
@@ -141,15 +136,24 @@ impl Folder {
         let with_staying =
             |files: &Hashes| staying.clone().into_iter().chain(files.clone()).collect();
         save(&Manifest::new(with_staying(leaving), arriving.clone()))?;
-        let aside = self.staging.files.join("old");
-        let out = leaving.keys().map(|name| (self.path.join(name), aside.join(name)));
-        let into = arriving.keys().map(|name| (self.waiting(name), self.path.join(name)));
-        Staging::move_all(&Vec::from_iter(out.chain(into))).inspect_err(|_| drop(save(earlier)))?;
-        if self.keeps_manifest {
+        let change = |name: &String| Change {
+            place: self.path.join(name),
+            new: arriving.contains_key(name).then(|| self.waiting(name)),
+            old: leaving.contains_key(name).then(|| self.staging.files.join("old").join(name)),
+        };
+        // Deletions come last, so that a kill leaves too much rather than too little.
+        let deleted = leaving.keys().filter(|name| !arriving.contains_key(*name));
+        let changes = Vec::from_iter(arriving.keys().chain(deleted).map(change));
+        Change::make_all(&changes).inspect_err(|_| drop(save(earlier)))?;
+        if self.is_ours.is_none() {
             save(&Manifest::new(with_staying(arriving), Hashes::new()))
         } else {
             Manifest::remove(&self.path, self.command)
         }
+    }
+
+    fn vouches_for_itself(&self, path: &Path) -> bool {
+        self.is_ours.is_some_and(|is_ours| fs::read(path).is_ok_and(|bytes| is_ours(&bytes)))
     }
 
     /// Where the new file `name` waits.

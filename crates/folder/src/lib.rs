@@ -22,7 +22,6 @@ mod error;
 mod folder;
 mod manifest;
 mod staging;
-mod stamp;
 
 pub use error::{Conflict, FolderError};
 pub use folder::Folder;

@@ -28,7 +28,7 @@ pub struct Manifest {
 impl Manifest {
     /// What `command` wrote into `folder`. Without a manifest that can be read, nothing counts as ours.
     pub fn read(folder: &Path, command: &str) -> Self {
-        let current = fs::read(path(folder, command)).ok();
+        let current = fs::read(Self::path(folder, command)).ok();
         let current = current.and_then(|json| serde_json::from_slice::<Self>(&json).ok());
         let first = || {
             let names = fs::read_to_string(first_list(folder, command)?).ok()?;
@@ -36,6 +36,11 @@ impl Manifest {
             Some(Self::new(files, Hashes::new()))
         };
         current.filter(|manifest| manifest.version == VERSION).or_else(first).unwrap_or_default()
+    }
+
+    /// Where `command` keeps its manifest of `folder`.
+    pub fn path(folder: &Path, command: &str) -> PathBuf {
+        folder.join(format!(".lightprior-by-{command}"))
     }
 
     /// The files' names. A manifest that came from elsewhere cannot lead out of its folder.
@@ -60,7 +65,7 @@ impl Manifest {
     }
 
     pub(crate) fn remove(folder: &Path, command: &str) -> Result<(), FolderError> {
-        let path = path(folder, command);
+        let path = Self::path(folder, command);
         fs::remove_file(&path).map_err(failed("delete", &path))
     }
 
@@ -71,7 +76,7 @@ impl Manifest {
         command: &str,
         scratch: &Path,
     ) -> Result<(), FolderError> {
-        let (draft, path) = (scratch.join("manifest"), path(folder, command));
+        let (draft, path) = (scratch.join("manifest"), Self::path(folder, command));
         let save = || {
             let mut file = File::create(&draft)?;
             file.write_all(&serde_json::to_vec_pretty(self)?)?;
@@ -103,10 +108,6 @@ pub fn hash_file(path: &Path) -> io::Result<String> {
 pub fn stays_inside(name: &str) -> bool {
     !name.is_empty()
         && Path::new(name).components().all(|step| matches!(step, Component::Normal(_)))
-}
-
-fn path(folder: &Path, command: &str) -> PathBuf {
-    folder.join(format!(".lightprior-by-{command}"))
 }
 
 fn first_list(folder: &Path, command: &str) -> Option<PathBuf> {

@@ -33,20 +33,6 @@ impl Staging {
         fs::create_dir(&staging.files).map_err(failed("write to", folder))?;
         Ok(staging)
     }
-
-    /// Makes every move from one path to another, or undoes those that it made.
-    pub fn move_all(moves: &[(PathBuf, PathBuf)]) -> Result<(), FolderError> {
-        for (done, (from, to)) in moves.iter().enumerate() {
-            if let Err(error) = with_parents(to, |to| fs::rename(from, to)) {
-                for (from, to) in moves[..done].iter().rev() {
-                    let _ = fs::rename(to, from);
-                }
-                let visible = if from.iter().any(|step| step == NAME) { to } else { from };
-                return Err(failed("replace", visible)(error));
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Drop for Staging {
@@ -54,6 +40,51 @@ impl Drop for Staging {
         let _ = fs::remove_dir_all(&self.root);
         // This removes only empty ones.
         let _ = self.made.iter().try_for_each(fs::remove_dir);
+    }
+}
+
+/// What happens to one file of the real folder. It is one rename, so the file is never missing
+/// between its old contents and its new.
+pub struct Change {
+    /// The file.
+    pub place: PathBuf,
+    /// Where its new contents wait, unless it is to be deleted.
+    pub new: Option<PathBuf>,
+    /// Where its old contents are kept meanwhile, if it has any.
+    pub old: Option<PathBuf>,
+}
+
+impl Change {
+    /// Makes every change, or undoes those that it made.
+    pub fn make_all(changes: &[Self]) -> Result<(), FolderError> {
+        for (done, change) in changes.iter().enumerate() {
+            if let Err(error) = change.make() {
+                changes[..done].iter().rev().for_each(|made| drop(made.undo()));
+                return Err(failed("replace", &change.place)(error));
+            }
+        }
+        Ok(())
+    }
+
+    fn make(&self) -> io::Result<()> {
+        let place = &self.place;
+        if let Some(old) = &self.old {
+            // Not every disk has links.
+            with_parents(old, |old| {
+                fs::hard_link(place, old).or_else(|_| fs::copy(place, old).map(drop))
+            })?;
+        }
+        match &self.new {
+            Some(new) => with_parents(place, |place| fs::rename(new, place)),
+            None => fs::remove_file(place),
+        }
+    }
+
+    fn undo(&self) -> io::Result<()> {
+        match &self.old {
+            Some(old) => fs::rename(old, &self.place),
+            None => fs::remove_file(&self.place),
+        }
     }
 }
 

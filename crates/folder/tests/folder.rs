@@ -147,7 +147,9 @@ fn no_name_leads_out_of_the_folder() {
 fn without_a_manifest_an_edited_file_is_still_told_from_ours() {
     let place = tempdir().unwrap();
     let write = |text: &str| {
-        let folder = Folder::stage(place.path(), "simulate").unwrap().without_manifest();
+        let folder = Folder::stage(place.path(), "simulate")
+            .unwrap()
+            .without_manifest(|bytes| bytes.len() == 1);
         folder.add("a", text.as_bytes()).and_then(|()| folder.commit(|_| false))
     };
     write("1").and_then(|_| write("2")).unwrap();
