@@ -71,12 +71,12 @@ fn the_sign_changes_figures_and_not_tables() {
 #[test]
 fn an_analysis_keeps_its_figures_style_and_a_bad_width_is_refused() {
     for path in ["analysis.json", "dataset/analysis.json"] {
-        let analysis = analysis::Analysis::from_bytes(read(path).as_bytes()).unwrap();
+        let analysis = cohort::Choices::from_bytes(read(path).as_bytes()).unwrap();
         assert_eq!(analysis.figures.left, plot::Sign::Negative);
         assert_eq!(analysis.figures.width_mm, "85,0 mm".parse().ok());
     }
     assert!(run(&EXPORT, "fit runs --figure-width 8.5").stderr.contains("from 40 to 300"));
-    assert!(analysis::Analysis::from_bytes(br#"{"figures": {"width_mm": 1e9}}"#).is_err());
+    assert!(cohort::Choices::from_bytes(br#"{"figures": {"width_mm": 1e9}}"#).is_err());
 }
 
 #[test]

@@ -143,6 +143,11 @@ impl Plan {
         choices
     }
 
+    /// Notes which files the analysis is made from.
+    pub fn record_inputs(&mut self, inputs: Vec<crate::InputDigest>) {
+        self.choices.inputs = inputs;
+    }
+
     /// The tables that a result may mention.
     pub fn shown_tables(&self) -> impl Iterator<Item = &TableSummary> {
         self.tables.iter().filter(|table| !table.is_hidden)

@@ -42,14 +42,18 @@ impl Titles {
     pub fn of(figure: &mut dyn Figure) -> Self {
         let mut titles = Self::default();
         for (title, text) in figure.titles() {
-            let own = match title {
-                Title::X => &mut titles.x,
-                Title::Y => &mut titles.y,
-                Title::Key => &mut titles.key,
-            };
-            own.get_or_insert_with(|| text.clone());
+            titles.wording_mut(title).get_or_insert_with(|| text.clone());
         }
         titles
+    }
+
+    /// The wording of one title.
+    pub fn wording_mut(&mut self, title: Title) -> &mut Option<String> {
+        match title {
+            Title::X => &mut self.x,
+            Title::Y => &mut self.y,
+            Title::Key => &mut self.key,
+        }
     }
 
     /// Rewords `figure`.

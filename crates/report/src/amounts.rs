@@ -94,7 +94,11 @@ impl Written {
     pub fn size(outcome: Outcome, estimate: &Estimate) -> Self {
         let digits = Digits::to_show(outcome, estimate);
         let size = Self::with(estimate, |value| digits.plain(value * estimate.value.signum()));
-        if estimate.value < 0.0 { Self { value: size.value, from: size.to, to: size.from } } else { size }
+        if estimate.value < 0.0 {
+            Self { value: size.value, from: size.to, to: size.from }
+        } else {
+            size
+        }
     }
 
     /// A mean.

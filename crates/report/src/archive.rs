@@ -23,10 +23,11 @@ impl Archive {
         if self.paths.insert(path.into()) {
             // The default level takes several times as long, and saves little on tables. Pictures
             // are compressed already.
-            let (method, level) = match [".png", ".tiff", ".pdf"].iter().any(|end| path.ends_with(end)) {
-                true => (CompressionMethod::Stored, None),
-                false => (CompressionMethod::Deflated, Some(2)),
-            };
+            let (method, level) =
+                match [".png", ".tiff", ".pdf"].iter().any(|end| path.ends_with(end)) {
+                    true => (CompressionMethod::Stored, None),
+                    false => (CompressionMethod::Deflated, Some(2)),
+                };
             let options =
                 SimpleFileOptions::default().compression_method(method).compression_level(level);
             self.zip.start_file(path, options).expect(IN_MEMORY);

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
 /// An exported file that is of use by itself. It is displayed as its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, EnumString, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, EnumString, Serialize, Deserialize,
+)]
 #[expect(missing_docs, reason = "`about` says what each is")]
 pub enum Document {
     #[strum(serialize = "report.html")]
@@ -51,6 +53,9 @@ impl Document {
 
     /// Whether it is made for sharing. The others keep participants' identifiers.
     pub fn is_shared(self) -> bool {
-        matches!(self, Self::Report | Self::Models | Self::Long | Self::Values | Self::R | Self::Python)
+        matches!(
+            self,
+            Self::Report | Self::Models | Self::Long | Self::Values | Self::R | Self::Python
+        )
     }
 }

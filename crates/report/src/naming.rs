@@ -28,7 +28,8 @@ impl Names<'_> {
     /// "Viewing time (ms)".
     pub fn axis(self, predictor: usize) -> String {
         let unit = self.column(predictor).unit().and_then(Unit::symbol);
-        capitalised(&self.predictor(predictor)) + &unit.map(|unit| format!(" ({unit})")).unwrap_or_default()
+        capitalised(&self.predictor(predictor))
+            + &unit.map(|unit| format!(" ({unit})")).unwrap_or_default()
     }
 
     /// A level under its factor's title. Our own files have codes for some, such as `top_left`.
@@ -84,7 +85,8 @@ impl Names<'_> {
     /// The same with its preposition: in “post”, at age 31.5, for handedness “left”.
     pub fn at(self, predictor: usize, value: f64) -> String {
         let column = self.column(predictor);
-        let is_amount = !self.0.predictors[predictor].is_factor() || self.is_number(predictor, value as usize);
+        let is_amount =
+            !self.0.predictors[predictor].is_factor() || self.is_number(predictor, value as usize);
         let preposition = match &*column.name {
             "session" | "block" | "part" | "condition" | "study" => "in",
             _ if is_amount => "at",
@@ -128,13 +130,17 @@ impl Names<'_> {
     /// What the estimate of a term with one degree of freedom is.
     pub fn meaning(self, term: &[usize]) -> String {
         let meaning = |&predictor: &usize| match self.two_levels(predictor) {
-            Some(levels) if self.0.predictors[predictor].is_factor() => self.pair(predictor, levels),
+            Some(levels) if self.0.predictors[predictor].is_factor() => {
+                self.pair(predictor, levels)
+            }
             _ => self.for_each(predictor),
         };
         match term {
             [] => "the mean".into(),
             [only] => meaning(only),
-            several => Vec::from_iter(several.iter().map(|one| format!("({})", meaning(one)))).join(" × "),
+            several => {
+                Vec::from_iter(several.iter().map(|one| format!("({})", meaning(one)))).join(" × ")
+            }
         }
     }
 }

@@ -106,11 +106,18 @@ fn method(cohort: &Shared, account: &Account) -> Markup {
 fn participants(cohort: &Cohort) -> Markup {
     let is_raised = |flag: &Flag| cohort.observers.iter().any(|one| one.flags.contains(flag));
     let explain = |flag: Flag| format!("{}: {}", flag.in_words(), flag.description());
-    let failures = cohort.observers.iter().filter_map(|one| Some(format!("{}: {}", one.id, one.assessment.fit.as_ref().err()?)));
+    let failures = cohort
+        .observers
+        .iter()
+        .filter_map(|one| Some(format!("{}: {}", one.id, one.assessment.fit.as_ref().err()?)));
     let meanings = "Strength is the length of the prior’s mean vector. Concavity is the prior probability of a concave shape.";
-    let notes = [meanings.into()].into_iter().chain(Flag::ALL.into_iter().filter(is_raised).map(explain)).chain(failures);
+    let notes = [meanings.into()]
+        .into_iter()
+        .chain(Flag::ALL.into_iter().filter(is_raised).map(explain))
+        .chain(failures);
     let read = cohort.tables.iter().filter(|table| table.error.is_none());
-    let (rows, used) = cohort.tables.iter().fold((0, 0), |sum, own| (sum.0 + own.rows(), sum.1 + own.used));
+    let (rows, used) =
+        cohort.tables.iter().fold((0, 0), |sum, own| (sum.0 + own.rows(), sum.1 + own.used));
     let unread = cohort.tables.len() - read.clone().count();
     html! {
         section {

@@ -6,6 +6,7 @@ mod interpret;
 mod reproduce;
 mod serve;
 mod simulate;
+mod smallest;
 mod streams;
 mod withdraw;
 

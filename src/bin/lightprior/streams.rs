@@ -15,7 +15,7 @@ pub fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 }
 
 pub fn read_study(path: &Path) -> anyhow::Result<Study> {
-    let read = || anyhow::Ok(analysis::read_study(&read_up_to(path, MAX_BYTES)?)?);
+    let read = || anyhow::Ok(import::read_study(&read_up_to(path, MAX_BYTES)?)?);
     read().with_context(|| format!("could not use {}", path.display()))
 }
 
@@ -25,4 +25,9 @@ pub fn print(text: &str) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }
+}
+
+/// Text from a file must not move the cursor or recolour the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
 }

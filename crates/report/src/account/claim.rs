@@ -56,16 +56,20 @@ impl Claim<'_> {
         let test = match (length, &self.effect.cohens_d) {
             (Length::Brief, _) => p_value(self.effect.test.p_value),
             (Length::Full, None) => numbers::test(&self.effect.test),
-            (Length::Full, Some(d)) => format!("{}, d = {}", numbers::test(&self.effect.test), hundredths(*d)),
+            (Length::Full, Some(d)) => {
+                format!("{}, d = {}", numbers::test(&self.effect.test), hundredths(*d))
+            }
         };
-        let evidence = Vec::from_iter(amount.into_iter().chain([test, participants(self.effect.people)]));
+        let evidence =
+            Vec::from_iter(amount.into_iter().chain([test, participants(self.effect.people)]));
         sentence(&self.opening, &format!("{clause} ({})", evidence.join("; ")))
     }
 
     /// A clear difference or slope, with its sign in words, and then its interval.
     fn change(&self, predictor: usize, estimate: &Estimate) -> (String, Option<String>) {
         let (names, noun) = (self.names, noun(self.outcome));
-        let levels = names.two_levels(predictor).filter(|_| names.0.predictors[predictor].is_factor());
+        let levels =
+            names.two_levels(predictor).filter(|_| names.0.predictors[predictor].is_factor());
         let places = levels.map(|levels| levels.map(|level| names.at(predictor, level as f64)));
         let size = Written::size(self.outcome, estimate);
         let (value, way) = (&size.value, way(self.outcome, estimate.value));
@@ -73,7 +77,9 @@ impl Claim<'_> {
             Some([first, second]) if self.outcome.is_ratio() => {
                 format!("the {noun} is {value} times as great {second} as {first}")
             }
-            Some([first, second]) if self.outcome == Outcome::Bias && estimate.value.abs() > OPPOSITE_DEG => {
+            Some([first, second])
+                if self.outcome == Outcome::Bias && estimate.value.abs() > OPPOSITE_DEG =>
+            {
                 format!("the {noun} {second} is turned by {value} from that {first}")
             }
             Some([first, second]) => format!("the {noun} is {value} {way} {second} than {first}"),
@@ -93,7 +99,9 @@ impl Claim<'_> {
             (1, true) => format!("the {noun} depends on {first}"),
             (1, false) => format!("the {noun} shows no clear effect of {first}"),
             (_, true) => format!("the effect of {first} on the {noun} depends on {others}"),
-            (_, false) => format!("the effect of {first} on the {noun} does not clearly differ with {others}"),
+            (_, false) => {
+                format!("the effect of {first} on the {noun} does not clearly differ with {others}")
+            }
         }
     }
 
@@ -112,14 +120,18 @@ impl Claim<'_> {
 
     /// The pairs of a factor that has a clear effect. A headline has those with the first level.
     fn differences(&self, length: Length) -> Option<String> {
-        let (factor, first) = (self.of[0], self.pairs.first().filter(|_| self.is_clear())?.levels[0]);
+        let (factor, first) =
+            (self.of[0], self.pairs.first().filter(|_| self.is_clear())?.levels[0]);
         let is_all = length == Length::Full && self.pairs.len() <= LISTED_PAIRS;
-        let listed = Vec::from_iter(self.pairs.iter().filter(|pair| is_all || pair.levels[0] == first));
+        let listed =
+            Vec::from_iter(self.pairs.iter().filter(|pair| is_all || pair.levels[0] == first));
         let difference = |pair: &&Pair| {
             let written = Written::effect(self.outcome, &pair.estimate);
             let test = match length {
                 Length::Brief => String::new(),
-                Length::Full => format!("; {}; {}", p_value(pair.p_holm), participants(pair.estimate.people)),
+                Length::Full => {
+                    format!("; {}; {}", p_value(pair.p_holm), participants(pair.estimate.people))
+                }
             };
             let name = self.names.pair(factor, pair.levels);
             format!("{name} is {} ({}{test})", written.value, written.interval())
@@ -128,7 +140,8 @@ impl Claim<'_> {
             Length::Brief => "By pairs",
             Length::Full => "By pairs, with p corrected after Holm (1979)",
         };
-        (listed.len() <= LISTED_PAIRS).then(|| sentence(opening, &and(listed.iter().map(difference))))
+        (listed.len() <= LISTED_PAIRS)
+            .then(|| sentence(opening, &and(listed.iter().map(difference))))
     }
 
     fn kind(&self) -> &'static str {
@@ -147,11 +160,14 @@ impl Claim<'_> {
     /// Whether the smallest effect of interest is ruled out. Of several pairs, it must be in each.
     fn equivalence(&self) -> Option<String> {
         let tests = self.estimates().into_iter().filter_map(|estimate| estimate.equivalence);
-        let Equivalence { smallest, p_value: p } = tests.max_by(|a, b| a.p_value.total_cmp(&b.p_value))?;
+        let Equivalence { smallest, p_value: p } =
+            tests.max_by(|a, b| a.p_value.total_cmp(&b.p_value))?;
         let effect = format!("{} of {}", self.kind(), stated(self.outcome, smallest));
         let test = format!("equivalence by two one-sided tests, {}", p_value(p));
         let clause = match (p < LEVEL, self.is_clear()) {
-            (true, _) => format!("{effect}, the smallest of interest, is ruled out either way ({test})"),
+            (true, _) => {
+                format!("{effect}, the smallest of interest, is ruled out either way ({test})")
+            }
             (false, false) => format!(
                 "{effect}, the smallest of interest, is not ruled out ({test}), so the study leaves the question open"
             ),
@@ -172,8 +188,10 @@ impl Claim<'_> {
                 self.kind()
             ));
         }
-        let size = |end: f64| if self.outcome.is_ratio() { end.max(end.recip()) } else { end.abs() };
-        let widest = self.estimates().into_iter().flat_map(|own| own.interval).map(size).reduce(f64::max);
+        let size =
+            |end: f64| if self.outcome.is_ratio() { end.max(end.recip()) } else { end.abs() };
+        let widest =
+            self.estimates().into_iter().flat_map(|own| own.interval).map(size).reduce(f64::max);
         Some(match widest {
             Some(widest) => format!(
                 "The intervals rule out {} of more than {} between any two levels, but not a smaller effect.",

@@ -65,11 +65,18 @@ impl Told {
         let (bias_deg, interval_deg) = (estimate.headline.bias_deg, estimate.headline.interval_deg);
         let clause = match estimate.verdict {
             Verdict::ClearDirection => {
-                format!("the prior of {name} points {}", direction_in_words(Angle::from_bias(bias_deg)))
+                format!(
+                    "the prior of {name} points {}",
+                    direction_in_words(Angle::from_bias(bias_deg))
+                )
             }
             Verdict::NoClearDirection => format!("the answers of {name} show no clear direction"),
-            Verdict::TooFewAnswers => format!("there are too few answers from {name} for an estimate"),
-            Verdict::OneKey => format!("there is no estimate, since {name} gave one answer throughout"),
+            Verdict::TooFewAnswers => {
+                format!("there are too few answers from {name} for an estimate")
+            }
+            Verdict::OneKey => {
+                format!("there is no estimate, since {name} gave one answer throughout")
+            }
         };
         let mut told = Self::saying(sentence(place, &clause));
         if estimate.verdict == Verdict::ClearDirection {
@@ -91,16 +98,29 @@ impl Told {
         let (bias_deg, interval_deg) = (group.headline.bias_deg, group.headline.interval_deg);
         let cluster = group.population.as_ref().and_then(Population::warning);
         let mut told = Self::saying(match interval_deg {
-            None => sentence(place, &format!("the {all} show no common direction, or are too few to, so no mean is given")),
-            Some(_) if cluster.is_some() => {
-                sentence(place, &format!("the priors of the {all} form two clusters, so one mean misleads"))
-            }
-            Some(_) => sentence(place, &format!(
-                "{} on average expect light from {} (95% interval {})",
-                if counted < group.people as usize { format!("{counted} of {all}") } else { all.clone() },
-                direction_in_words(Angle::from_bias(bias_deg)),
-                numbers::interval(interval_deg)
-            )),
+            None => sentence(
+                place,
+                &format!(
+                    "the {all} show no common direction, or are too few to, so no mean is given"
+                ),
+            ),
+            Some(_) if cluster.is_some() => sentence(
+                place,
+                &format!("the priors of the {all} form two clusters, so one mean misleads"),
+            ),
+            Some(_) => sentence(
+                place,
+                &format!(
+                    "{} on average expect light from {} (95% interval {})",
+                    if counted < group.people as usize {
+                        format!("{counted} of {all}")
+                    } else {
+                        all.clone()
+                    },
+                    direction_in_words(Angle::from_bias(bias_deg)),
+                    numbers::interval(interval_deg)
+                ),
+            ),
         });
         match interval_deg {
             Some(_) => told.sentences.extend(mean(group, counted, place)),
@@ -170,7 +190,8 @@ struct Unusual<'a> {
 
 impl<'a> Unusual<'a> {
     fn among(cell: &'a Cell, population: &Population) -> Self {
-        let kinds = cell.people.iter().filter_map(|one| Some((population.kind(&one.evidence?), one)));
+        let kinds =
+            cell.people.iter().filter_map(|one| Some((population.kind(&one.evidence?), one)));
         let people = kinds.filter(|(kind, _)| *kind != Kind::Typical).collect();
         Self { people, all: population.people as usize }
     }
@@ -184,7 +205,9 @@ impl<'a> Unusual<'a> {
     }
 
     fn opposite(&self, cohort: &Cohort) -> Vec<String> {
-        let fits = self.of_kind(Kind::Opposite).map(|one| (one.observer, one.estimate().headline.bias_deg));
+        let fits = self
+            .of_kind(Kind::Opposite)
+            .map(|one| (one.observer, one.estimate().headline.bias_deg));
         people::opposite(cohort, &Vec::from_iter(fits), self.all)
     }
 
@@ -193,7 +216,13 @@ impl<'a> Unusual<'a> {
         let say = |kind, what: &str| {
             let places = Vec::from_iter(self.of_kind(kind).map(|one| one.observer.participant));
             let (count, verb) = (places.len(), agreeing(places.len(), "shows", "show"));
-            (count > 0).then(|| format!("{count} of {} ({}) {verb} {what}.", participants(self.all), people::names(cohort, places)))
+            (count > 0).then(|| {
+                format!(
+                    "{count} of {} ({}) {verb} {what}.",
+                    participants(self.all),
+                    people::names(cohort, places)
+                )
+            })
         };
         let far = say(Kind::Elsewhere, "a direction far from the rest").filter(|_| has_mean);
         say(Kind::NoDirection, "no clear direction").into_iter().chain(far).collect()
@@ -218,9 +247,10 @@ pub fn reliability(cohort: &Cohort) -> Option<Section> {
     };
     Some(Section {
         title: "Test–retest reliability".into(),
-        headline: "The ICC says how well people keep their places from their first session to their \
+        headline:
+            "The ICC says how well people keep their places from their first session to their \
                    second, from 0 (not at all) to 1."
-            .into(),
+                .into(),
         sentences: all.iter().filter(|own| own.outcome == Outcome::Bias).map(say).collect(),
         sheets: vec![sheets::of_reliability(&all)?],
         ..Section::default()

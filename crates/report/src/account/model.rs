@@ -59,12 +59,15 @@ impl Question {
         }
         let terms = Vec::from_iter(model.terms());
         let places = || (0..terms.len()).filter(|&at| !model.is_nuisance(terms[at].0[0]));
-        let is_clear = |at: usize| terms[at].1.effect.as_ref().is_some_and(|own| own.test.p_value < LEVEL);
+        let is_clear =
+            |at: usize| terms[at].1.effect.as_ref().is_some_and(|own| own.test.p_value < LEVEL);
         if let Some(highest) = places().rfind(|&at| terms[at].0.len() > 1 && is_clear(at)) {
             return Self::Terms(vec![highest]);
         }
         let lowest = places().map(|at| terms[at].0.len()).min();
-        Self::Terms(places().filter(|&at| Some(terms[at].0.len()) == lowest).take(IN_HEADLINE).collect())
+        Self::Terms(
+            places().filter(|&at| Some(terms[at].0.len()) == lowest).take(IN_HEADLINE).collect(),
+        )
     }
 }
 
@@ -90,16 +93,20 @@ impl<'a> Teller<'a> {
         }
         let mut sentences = self.withheld(IN_HEADLINE);
         match Question::of(self.model) {
-            Question::Means => sentences.extend(self.means(usize::MAX).into_iter().take(IN_HEADLINE)),
+            Question::Means => {
+                sentences.extend(self.means(usize::MAX).into_iter().take(IN_HEADLINE))
+            }
             Question::Terms(places) => {
-                sentences.extend(places.into_iter().flat_map(|place| self.term(place, Length::Brief)));
+                sentences
+                    .extend(places.into_iter().flat_map(|place| self.term(place, Length::Brief)));
             }
         }
         sentences
     }
 
     fn in_full(&self) -> Vec<String> {
-        let mut sentences = Vec::from_iter(self.model.findings.flips.iter().map(|flip| self.flip(flip)));
+        let mut sentences =
+            Vec::from_iter(self.model.findings.flips.iter().map(|flip| self.flip(flip)));
         sentences.extend(self.withheld(LISTED));
         let all = 0..self.model.findings.terms.len();
         let (leading, means_lead) = match Question::of(self.model) {
@@ -121,23 +128,34 @@ impl<'a> Teller<'a> {
             return Vec::from_iter(self.grand_mean_test(term));
         }
         let Some(claim) = self.claim(self.model.outcome(), &of, term) else {
-            return vec![format!("Too few fits count to test the effect of {}.", self.names.term(&of))];
+            return vec![format!(
+                "Too few fits count to test the effect of {}.",
+                self.names.term(&of)
+            )];
         };
         let mut sentences = claim.sentences(length);
         sentences.extend(self.simple_effects(&claim, term, length));
-        let lapses = self.model.lapse_terms.get(place).and_then(|own| self.claim(Outcome::Lapse, &of, own));
-        if let Some(lapses) = lapses.filter(|own| own.is_clear() || length == Length::Full && of.len() == 1) {
+        let lapses =
+            self.model.lapse_terms.get(place).and_then(|own| self.claim(Outcome::Lapse, &of, own));
+        if let Some(lapses) =
+            lapses.filter(|own| own.is_clear() || length == Length::Full && of.len() == 1)
+        {
             sentences.push(lapses.statement(length));
-            sentences.extend(lapses.is_clear().then(|| "The test of the strength allows for that.".into()));
+            sentences.extend(
+                lapses.is_clear().then(|| "The test of the strength allows for that.".into()),
+            );
         }
-        sentences.extend(term.decisive.as_ref().map(|decisive| self.decisive(&claim, decisive, length)));
+        sentences
+            .extend(term.decisive.as_ref().map(|decisive| self.decisive(&claim, decisive, length)));
         sentences
     }
 
     fn claim(&self, outcome: Outcome, of: &[usize], term: &'a Term) -> Option<Claim<'a>> {
         // It is the slope, or what changes within people, that is said to depend on the rest.
         let mut of = of.to_vec();
-        of.sort_by_key(|&at| (self.model.predictors[at].is_factor(), !self.model.findings.within[at]));
+        of.sort_by_key(|&at| {
+            (self.model.predictors[at].is_factor(), !self.model.findings.within[at])
+        });
         let (effect, opening) = (term.effect.as_ref()?, self.averaged_over(&of));
         Some(Claim { names: self.names, outcome, of, opening, effect, pairs: &term.pairs })
     }
@@ -146,7 +164,8 @@ impl<'a> Teller<'a> {
     fn averaged_over(&self, of: &[usize]) -> String {
         let terms = self.model.formula.terms();
         let wider = terms.iter().filter(|term| of.iter().all(|one| term.contains(one)));
-        let others = std::collections::BTreeSet::from_iter(wider.flatten().filter(|one| !of.contains(one)));
+        let others =
+            std::collections::BTreeSet::from_iter(wider.flatten().filter(|one| !of.contains(one)));
         match and(others.into_iter().map(|&other| self.names.predictor(other))) {
             others if others.is_empty() => others,
             others => format!("averaged over {others}"),
@@ -154,7 +173,8 @@ impl<'a> Teller<'a> {
     }
 
     fn simple_effects(&self, whole: &Claim<'a>, term: &'a Term, length: Length) -> Vec<String> {
-        let own = Vec::from_iter(term.simple_effects.iter().filter(|simple| simple.of == whole.of[0]));
+        let own =
+            Vec::from_iter(term.simple_effects.iter().filter(|simple| simple.of == whole.of[0]));
         if own.len() > if length == Length::Brief { IN_HEADLINE } else { LISTED } {
             return Vec::new();
         }
@@ -177,12 +197,14 @@ impl<'a> Teller<'a> {
     }
 
     fn decisive(&self, whole: &Claim<'a>, decisive: &'a Decisive, length: Length) -> String {
-        let people = decisive.observations.iter().map(|&row| self.model.people[self.model.rows[row].person]);
+        let people =
+            decisive.observations.iter().map(|&row| self.model.people[self.model.rows[row].person]);
         let who = people::names(self.cohort, people);
         let (culprit, opening) = match decisive.culprit {
-            Culprit::Value { predictor, value } => {
-                (format!("one extreme value, {} ({who})", self.names.setting(predictor, value)), "without it")
-            }
+            Culprit::Value { predictor, value } => (
+                format!("one extreme value, {} ({who})", self.names.setting(predictor, value)),
+                "without it",
+            ),
             Culprit::Person(_) => (format!("one extreme participant, {who}"), "without them"),
         };
         let (of, opening) = (whole.of.clone(), opening.into());
@@ -197,7 +219,10 @@ impl<'a> Teller<'a> {
             Outcome::Weight => "a weight of 1, at which the prior and the scene count alike",
             _ => return None,
         };
-        Some(format!("Against {against}, two-sided: {}.", numbers::test(&term.effect.as_ref()?.test)))
+        Some(format!(
+            "Against {against}, two-sided: {}.",
+            numbers::test(&term.effect.as_ref()?.test)
+        ))
     }
 
     fn flip(&self, Flip { predictor, between, flipped, stayed }: &Flip) -> String {
@@ -221,7 +246,8 @@ impl<'a> Teller<'a> {
         let cells = &self.model.findings.cells;
         let given = cells.iter().filter(|_| cells.len() <= most);
         let mut sentences = Vec::new();
-        for (mean, estimate) in given.filter_map(|mean| Some((mean, mean.estimate.as_ref().ok()?))) {
+        for (mean, estimate) in given.filter_map(|mean| Some((mean, mean.estimate.as_ref().ok()?)))
+        {
             sentences.push(sentence(&self.place_of(mean), &self.mean(mean, estimate)));
             sentences.extend(self.minority(mean));
         }
@@ -250,7 +276,8 @@ impl<'a> Teller<'a> {
     fn positive_side(&self, mean: &Mean) -> &'static str {
         let factors = self.model.shown_factors();
         let here = self.model.rows.iter().filter(|row| row.cell(&factors) == mean.levels);
-        let people = std::collections::BTreeSet::from_iter(here.map(|row| self.model.people[row.person]));
+        let people =
+            std::collections::BTreeSet::from_iter(here.map(|row| self.model.people[row.person]));
         let mut own = self.cohort.included().filter(|one| people.contains(&one.participant));
         match own.any(|one| one.shift_deg.is_some_and(|shift| shift != 0.0)) {
             true => "towards the trained side",
@@ -275,7 +302,9 @@ impl<'a> Teller<'a> {
         let say = |mean: &Mean| {
             let (all, noun) = (participants(mean.seen), noun(self.model.outcome()));
             let cause = match mean.estimate.as_ref().err()? {
-                Withheld::NoDirection => format!("{} of {all} show no direction", self.undirected(mean)),
+                Withheld::NoDirection => {
+                    format!("{} of {all} show no direction", self.undirected(mean))
+                }
                 Withheld::Scattered => format!("the {all} have no common direction"),
                 Withheld::TooFew => format!("only {} of {all} can be counted", mean.people),
             };
@@ -296,7 +325,8 @@ pub fn notes(cohort: &Cohort, model: &ModelResult) -> Vec<String> {
 
 /// Why a model's result may mislead, a sentence each.
 pub fn cautions(cohort: &Cohort, model: &ModelResult) -> Vec<String> {
-    let say = |caution: &Caution| match *caution {
+    let say = |caution: &Caution| {
+        match *caution {
         Caution::FewRepeat { factor, people, example } => format!(
             "Only {people} of {}, such as {}, {} at more than one level of {}. If different people were \
              given one identifier, rename or exclude them.",
@@ -311,6 +341,7 @@ pub fn cautions(cohort: &Cohort, model: &ModelResult) -> Vec<String> {
              rate, not by the method of the 2009 paper."
                 .into()
         }
+    }
     };
     model.cautions.iter().map(say).collect()
 }

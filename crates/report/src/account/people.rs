@@ -28,7 +28,9 @@ fn listed<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
 pub fn opposite_in(cohort: &Cohort, model: &ModelResult) -> Vec<String> {
     let rows = model.rows.iter().zip(&model.findings.values);
     let rows = rows.filter(|(_, value)| value.standing == Standing::Opposite);
-    let fits = Vec::from_iter(rows.filter_map(|(row, own)| Some((&cohort.observers[row.observer], own.value?))));
+    let fits = Vec::from_iter(
+        rows.filter_map(|(row, own)| Some((&cohort.observers[row.observer], own.value?))),
+    );
     if fits.is_empty() {
         return Vec::new();
     }
@@ -50,12 +52,15 @@ pub fn opposite_in(cohort: &Cohort, model: &ModelResult) -> Vec<String> {
 pub fn opposite(cohort: &Cohort, fits: &[(&Observer, f64)], all: usize) -> Vec<String> {
     let mut checked = BTreeMap::<usize, Checked>::new();
     for (observer, _) in fits {
-        let own = checked.entry(observer.participant).or_insert(Checked { keys: true, screen: true });
+        let own =
+            checked.entry(observer.participant).or_insert(Checked { keys: true, screen: true });
         own.keys &= observer.has_checked_keys();
         own.screen &= observer.has_checked_screen();
     }
     let directions = Vec::from_iter(fits.iter().map(|&(_, bias_deg)| Angle::from_bias(bias_deg)));
-    let Some(mean_deg) = summarize(&directions).map(|all| all.mean.bias_deg()) else { return Vec::new() };
+    let Some(mean_deg) = summarize(&directions).map(|all| all.mean.bias_deg()) else {
+        return Vec::new();
+    };
     let people = checked.len();
     let mut sentences = vec![format!(
         "{people} of {} ({}) {} the opposite way from the rest, at {}{}.",
@@ -66,7 +71,9 @@ pub fn opposite(cohort: &Cohort, fits: &[(&Observer, f64)], all: usize) -> Vec<S
         agreeing(people, "", " on average"),
     )];
     for kind in BTreeSet::from_iter(checked.values().copied()) {
-        let own = Vec::from_iter(checked.iter().filter(|(_, own)| **own == kind).map(|(&place, _)| place));
+        let own = Vec::from_iter(
+            checked.iter().filter(|(_, own)| **own == kind).map(|(&place, _)| place),
+        );
         let who = (own.len() < people).then(|| names(cohort, own));
         sentences.push(kind.reading(who, mean_deg));
     }
@@ -92,7 +99,9 @@ impl Checked {
         let who = who.unwrap_or_else(|| "They".into());
         let doubt = match (self.keys, self.screen) {
             (true, true) => {
-                return format!("{who} passed the checks of the keys and the screen, and so expect light from {light}.");
+                return format!(
+                    "{who} passed the checks of the keys and the screen, and so expect light from {light}."
+                );
             }
             (true, false) => "an inverted screen",
             (false, true) => "swapped keys",
@@ -120,7 +129,8 @@ pub fn left_out_reason(reason: LeftOut) -> &'static str {
 /// The fits that a model leaves out, a sentence for each reason.
 pub fn left_out_of(cohort: &Cohort, model: &ModelResult) -> Vec<String> {
     let say = |(reason, observers): (String, Vec<usize>)| {
-        let people = BTreeSet::from_iter(observers.iter().map(|&at| cohort.observers[at].participant));
+        let people =
+            BTreeSet::from_iter(observers.iter().map(|&at| cohort.observers[at].participant));
         format!(
             "The model leaves out {} {reason}, from {} ({}).",
             count(observers.len() as u64, "fit"),
@@ -149,7 +159,11 @@ pub fn exclusions(cohort: &Cohort) -> String {
     let mut reasons = BTreeMap::<&Excluded, BTreeSet<&str>>::new();
     for (observer, why) in cohort.excluded() {
         let is_whole = !staying.contains(&observer.participant);
-        reasons.entry(why).or_default().insert(if is_whole { &cohort.participant(observer).name } else { &observer.id });
+        reasons.entry(why).or_default().insert(if is_whole {
+            &cohort.participant(observer).name
+        } else {
+            &observer.id
+        });
     }
     let whole = cohort.participants.len() - staying.len();
     let partly = Cohort::people_among(cohort.excluded().map(|(one, _)| one)).saturating_sub(whole);
@@ -160,13 +174,17 @@ pub fn exclusions(cohort: &Cohort) -> String {
         (_, 0) => format!("{whole} of {all} {} excluded", agreeing(whole, "was", "were")),
         _ => format!("{whole} of {all}, and some answers of {partly} more, were excluded"),
     };
-    let each = reasons.into_iter().map(|(why, who)| format!("{} {}", listed(who.into_iter()), because(why)));
+    let each = reasons
+        .into_iter()
+        .map(|(why, who)| format!("{} {}", listed(who.into_iter()), because(why)));
     format!("{counted}: {}.", Vec::from_iter(each).join("; "))
 }
 
 fn because(why: &Excluded) -> String {
     match why {
-        Excluded::Chosen { grounds, note } if note.is_empty() => format!("for {}", grounds.in_words()),
+        Excluded::Chosen { grounds, note } if note.is_empty() => {
+            format!("for {}", grounds.in_words())
+        }
         Excluded::Chosen { grounds: Grounds::Other, note } => format!("({note})"),
         Excluded::Chosen { grounds, note } => format!("for {} ({note})", grounds.in_words()),
         Excluded::Flagged(flags) => format!(
@@ -179,12 +197,16 @@ fn because(why: &Excluded) -> String {
 
 /// What the model checks found.
 pub fn checks(cohort: &Cohort) -> String {
-    let checked = Vec::from_iter(cohort.included().filter_map(|one| Some((one, one.assessment.checks()?))));
-    let failed = Vec::from_iter(checked.iter().filter(|(_, own)| !own.suits_model()).map(|&(one, _)| one));
+    let checked =
+        Vec::from_iter(cohort.included().filter_map(|one| Some((one, one.assessment.checks()?))));
+    let failed =
+        Vec::from_iter(checked.iter().filter(|(_, own)| !own.suits_model()).map(|&(one, _)| one));
     match &checked[..] {
         [] => "The checks of the observer model were not run.".into(),
         [(_, checks)] => checks.summary().into(),
-        _ if failed.is_empty() => "The checks find no conflict between the observer model and anyone’s answers.".into(),
+        _ if failed.is_empty() => {
+            "The checks find no conflict between the observer model and anyone’s answers.".into()
+        }
         _ => format!(
             "The observer model does not suit {} of {}, from {}; about 1 fit in 20 fails by chance.",
             failed.len(),

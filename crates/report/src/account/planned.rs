@@ -33,7 +33,8 @@ fn is_same(a: &Formula, b: &Formula) -> bool {
 
 fn sample(cohort: &Cohort, plan: &Planned) -> Option<String> {
     let recruited = cohort.participants.len();
-    (recruited != plan.participants).then(|| format!("The data are from {}.", participants(recruited)))
+    (recruited != plan.participants)
+        .then(|| format!("The data are from {}.", participants(recruited)))
 }
 
 fn settings(cohort: &Cohort, plan: &Planned) -> Option<String> {
@@ -44,14 +45,16 @@ fn settings(cohort: &Cohort, plan: &Planned) -> Option<String> {
 }
 
 fn dropped_models(cohort: &Cohort, plan: &Planned) -> Option<String> {
-    let was_run = |planned: &&Formula| cohort.fitted_models().any(|own| is_same(&own.formula, planned));
+    let was_run =
+        |planned: &&Formula| cohort.fitted_models().any(|own| is_same(&own.formula, planned));
     let dropped = listed(plan.models.iter().filter(|planned| !was_run(planned)));
     (!dropped.is_empty()).then(|| format!("Planned but not fitted: {dropped}."))
 }
 
 fn added_models(cohort: &Cohort, plan: &Planned) -> Option<String> {
     let fitted = cohort.fitted_models().map(|model| &model.formula);
-    let added = listed(fitted.filter(|own| !plan.models.iter().any(|planned| is_same(own, planned))));
+    let added =
+        listed(fitted.filter(|own| !plan.models.iter().any(|planned| is_same(own, planned))));
     (!added.is_empty()).then(|| format!("Added, and so exploratory: {added}."))
 }
 
@@ -60,25 +63,36 @@ fn smallest(cohort: &Cohort, plan: &Planned) -> Option<String> {
         let outcome = outcome_named(name).ok()?;
         Some(format!("{} for the {}", stated(outcome, size), noun(outcome)))
     };
-    let planned = Some(and(plan.smallest.iter().filter_map(size))).filter(|sizes| !sizes.is_empty());
+    let planned =
+        Some(and(plan.smallest.iter().filter_map(size))).filter(|sizes| !sizes.is_empty());
     (cohort.choices.smallest != plan.smallest).then(|| match planned {
-        Some(sizes) => format!("Changed: the smallest effect of interest, which was planned as {sizes}."),
+        Some(sizes) => {
+            format!("Changed: the smallest effect of interest, which was planned as {sizes}.")
+        }
         None => "Added: a smallest effect of interest.".into(),
     })
 }
 
 fn flags(cohort: &Cohort, plan: &Planned) -> Option<String> {
-    let words = |flags: &BTreeSet<Flag>| and(flags.iter().map(|flag| format!("“{}”", flag.in_words())));
-    let is_spared = cohort.included().any(|one| one.flags.iter().any(|own| plan.exclude_flagged.contains(own)));
+    let words =
+        |flags: &BTreeSet<Flag>| and(flags.iter().map(|flag| format!("“{}”", flag.in_words())));
+    let is_spared =
+        cohort.included().any(|one| one.flags.iter().any(|own| plan.exclude_flagged.contains(own)));
     let is_kept = cohort.choices.exclude_flagged == plan.exclude_flagged;
-    (!is_kept || is_spared && !cohort.choices.inclusions.is_empty()).then(|| match plan.exclude_flagged.len() {
-        0 => "Added: exclusion by flags.".into(),
-        _ => format!("Changed: the exclusions, which were planned for anybody flagged {}.", words(&plan.exclude_flagged)),
+    (!is_kept || is_spared && !cohort.choices.inclusions.is_empty()).then(|| {
+        match plan.exclude_flagged.len() {
+            0 => "Added: exclusion by flags.".into(),
+            _ => format!(
+                "Changed: the exclusions, which were planned for anybody flagged {}.",
+                words(&plan.exclude_flagged)
+            ),
+        }
     })
 }
 
 fn by_hand(cohort: &Cohort, _: &Planned) -> Option<String> {
     let chosen = cohort.excluded().filter(|(_, why)| matches!(why, Excluded::Chosen { .. }));
     let people = Cohort::people_among(chosen.map(|(observer, _)| observer));
-    (people > 0).then(|| format!("Added: the exclusion by hand of answers of {}.", participants(people)))
+    (people > 0)
+        .then(|| format!("Added: the exclusion by hand of answers of {}.", participants(people)))
 }

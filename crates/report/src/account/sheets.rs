@@ -31,12 +31,20 @@ impl Sheet {
         let used = Vec::from_iter((0..N).filter(|&at| rows.iter().any(|row| !row[at].is_empty())));
         let cells = |row: &[String; N]| used.iter().map(|&column| row[column].clone()).collect();
         let heads = cells(&heads.map(String::from));
-        (!rows.is_empty()).then(|| Self { title: title.into(), heads, rows: rows.iter().map(cells).collect() })
+        (!rows.is_empty()).then(|| Self {
+            title: title.into(),
+            heads,
+            rows: rows.iter().map(cells).collect(),
+        })
     }
 
     /// Everybody's fits.
     pub fn of_fits(cohort: &Cohort) -> Option<Self> {
-        Self::new("Each participant", Self::heads_of_fits(cohort), cohort.observers.iter().map(Self::row_of_fit))
+        Self::new(
+            "Each participant",
+            Self::heads_of_fits(cohort),
+            cohort.observers.iter().map(Self::row_of_fit),
+        )
     }
 
     /// The heads of that table, with its empty columns.
@@ -85,8 +93,16 @@ pub fn of_model(model: &ModelResult) -> Vec<Sheet> {
     sheets.into_iter().chain(steps).flatten().collect()
 }
 
-const EFFECT_HEADS: [&str; 8] =
-    ["Effect", "People", "Estimate (95% interval)", "Test", "Equivalence", "Partial η²", "d", "The estimate is"];
+const EFFECT_HEADS: [&str; 8] = [
+    "Effect",
+    "People",
+    "Estimate (95% interval)",
+    "Test",
+    "Equivalence",
+    "Partial η²",
+    "d",
+    "The estimate is",
+];
 
 fn effect_row(model: &ModelResult, name: String, of: &[usize], effect: &Effect) -> [String; 8] {
     let estimate = effect.estimate.as_ref();
@@ -117,7 +133,8 @@ fn of_terms(model: &ModelResult) -> Option<Sheet> {
 fn of_simple_effects(model: &ModelResult) -> Option<Sheet> {
     let names = Names(model);
     let rows = model.findings.terms.iter().flat_map(|term| &term.simple_effects).map(|simple| {
-        let name = format!("{} {}", names.predictor(simple.of), names.at_all(simple.at.iter().copied()));
+        let name =
+            format!("{} {}", names.predictor(simple.of), names.at_all(simple.at.iter().copied()));
         effect_row(model, capitalised(&name), &[simple.of], &simple.effect)
     });
     Sheet::new("Simple effects", EFFECT_HEADS, rows)
@@ -126,7 +143,8 @@ fn of_simple_effects(model: &ModelResult) -> Option<Sheet> {
 const MEAN_HEADS: [&str; 3] = ["Level", "People", "Mean (95% interval)"];
 
 fn mean_row(model: &ModelResult, mean: &Mean, step: Option<String>) -> [String; 3] {
-    let cell = Some(Names(model).cell(&model.shown_factors(), &mean.levels)).filter(|cell| !cell.is_empty());
+    let cell = Some(Names(model).cell(&model.shown_factors(), &mean.levels))
+        .filter(|cell| !cell.is_empty());
     let label = Vec::from_iter(cell.into_iter().chain(step)).join(", ");
     let value = match &mean.estimate {
         Ok(estimate) => Written::mean(model.outcome(), estimate).in_cell(),
@@ -142,12 +160,17 @@ fn mean_row(model: &ModelResult, mean: &Mean, step: Option<String>) -> [String; 
 }
 
 fn of_means(model: &ModelResult) -> Option<Sheet> {
-    Sheet::new("Means", MEAN_HEADS, model.findings.cells.iter().map(|mean| mean_row(model, mean, None)))
+    Sheet::new(
+        "Means",
+        MEAN_HEADS,
+        model.findings.cells.iter().map(|mean| mean_row(model, mean, None)),
+    )
 }
 
 fn of_steps(model: &ModelResult, covariate: usize, steps: &[Step]) -> Option<Sheet> {
     let name = Names(model).predictor(covariate);
-    let row = |step: &Step| mean_row(model, &step.mean, Some(format!("{name} {}", rounded(step.at))));
+    let row =
+        |step: &Step| mean_row(model, &step.mean, Some(format!("{name} {}", rounded(step.at))));
     Sheet::new(&format!("Means by {name}"), MEAN_HEADS, steps.iter().map(row))
 }
 
@@ -161,7 +184,8 @@ fn of_pairs(model: &ModelResult) -> Option<Sheet> {
             equivalence(estimate),
         ]
     };
-    let rows = model.terms().flat_map(|(of, term)| term.pairs.iter().map(move |pair| row(of[0], pair)));
+    let rows =
+        model.terms().flat_map(|(of, term)| term.pairs.iter().map(move |pair| row(of[0], pair)));
     let heads = ["Pair", "People", "Estimate (95% interval)", "Holm-corrected", "Equivalence"];
     Sheet::new("Pairs of levels", heads, rows)
 }
@@ -178,6 +202,7 @@ pub fn of_reliability(all: &[Reliability]) -> Option<Sheet> {
             Digits::of(*outcome).plain(retest.within_sd),
         ]
     };
-    let heads = ["Outcome", "Part", "Condition", "People", "ICC (95% interval)", "SD within a person"];
+    let heads =
+        ["Outcome", "Part", "Condition", "People", "ICC (95% interval)", "SD within a person"];
     Sheet::new("Test–retest reliability", heads, all.iter().map(row))
 }

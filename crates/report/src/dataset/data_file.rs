@@ -52,7 +52,9 @@ pub struct Share {
 
 /// The columns of the trial file that a dataset copies. The person's and the run's are renamed.
 fn copied() -> impl Iterator<Item = &'static str> + Clone {
-    let kept = COLUMNS.iter().filter(|own| own.sharing == Sharing::Shared || ["participant", "run"].contains(&own.name));
+    let kept = COLUMNS
+        .iter()
+        .filter(|own| own.sharing == Sharing::Shared || ["participant", "run"].contains(&own.name));
     kept.map(|column| column.name)
 }
 
@@ -69,14 +71,18 @@ impl DataJob {
 
     /// Gives `emit` each data file. If the input has changed, some are missing.
     pub fn run(&self, name: &str, bytes: &[u8], emit: &mut dyn FnMut(File)) {
-        let (copied, plain): (Vec<_>, Vec<_>) = self.files.iter().partition(|file| file.is_of_trial_file());
+        let (copied, plain): (Vec<_>, Vec<_>) =
+            self.files.iter().partition(|file| file.is_of_trial_file());
         plain.into_iter().for_each(|file| emit(Writer::new(file, self.dataset).plain()));
         if copied.is_empty() {
             return;
         }
         let mut writers = HashMap::<_, Vec<Writer>>::new();
         for file in copied {
-            writers.entry(&*file.batch().key.run).or_default().push(Writer::new(file, self.dataset));
+            writers
+                .entry(&*file.batch().key.run)
+                .or_default()
+                .push(Writer::new(file, self.dataset));
         }
         let mut places = Places::default();
         import::each_trial_file_row(name, bytes, &mut |row| {
@@ -101,13 +107,16 @@ impl DataFile {
 
     fn holds(&self, row: &TrialFileRow) -> bool {
         let Key { participant, study, condition, part, session, .. } = &self.batch().key;
-        let theirs = [row.key.participant, row.key.study, row.key.condition, row.key.part, row.key.session];
-        self.table == row.table && [participant, study, condition, part, session].map(Text::as_str) == theirs
+        let theirs =
+            [row.key.participant, row.key.study, row.key.condition, row.key.part, row.key.session];
+        self.table == row.table
+            && [participant, study, condition, part, session].map(Text::as_str) == theirs
     }
 
     fn has_scene(&self) -> bool {
         let Batch { trials, counts, .. } = self.batch();
-        trials.iter().any(|trial| trial.scene().is_some()) || counts.iter().any(|row| row.scene.is_some())
+        trials.iter().any(|trial| trial.scene().is_some())
+            || counts.iter().any(|row| row.scene.is_some())
     }
 
     /// What tells its rows, and who among them is excluded, from any others.
@@ -163,35 +172,63 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes a row of the batch, which starts with `cells`, unless it is in no share.
-    fn write<'c>(&mut self, row: usize, cells: impl Iterator<Item = Cell<'c>>) where 'a: 'c {
+    fn write<'c>(&mut self, row: usize, cells: impl Iterator<Item = Cell<'c>>)
+    where
+        'a: 'c,
+    {
         let Some(share) = self.owners[row].take() else { return };
-        let further = share.facts.iter().zip(&self.values).map(|(fact, values)| match (fact, values) {
-            (Some(fact), _) => Cell::typed(fact),
-            (None, Some(Values::Many)) => Cell::Text(cohort::Fact::Varies.as_str()),
-            (None, values) => values.and_then(|own| own.of_row(row)).map_or(EMPTY, |own| Cell::typed(own)),
-        });
-        let fate = [Cell::Text(&share.id), flag(share.exclusion.is_some()), Cell::Text(share.exclusion.as_deref().unwrap_or(""))];
+        let further =
+            share.facts.iter().zip(&self.values).map(|(fact, values)| match (fact, values) {
+                (Some(fact), _) => Cell::typed(fact),
+                (None, Some(Values::Many)) => Cell::Text(cohort::Fact::Varies.as_str()),
+                (None, values) => {
+                    values.and_then(|own| own.of_row(row)).map_or(EMPTY, |own| Cell::typed(own))
+                }
+            });
+        let fate = [
+            Cell::Text(&share.id),
+            flag(share.exclusion.is_some()),
+            Cell::Text(share.exclusion.as_deref().unwrap_or("")),
+        ];
         let rest = self.file.gap_h.map(number).into_iter().chain(further).chain(fate);
         let table = self.table.get_or_insert_with(|| TableWriter::new(self.file.header()));
-        table.row(cells.map(|cell| -> Cell { cell }).chain(rest).chain(self.marks.iter().map(|mark| Cell::Text(mark))));
+        table.row(
+            cells
+                .map(|cell| -> Cell { cell })
+                .chain(rest)
+                .chain(self.marks.iter().map(|mark| Cell::Text(mark))),
+        );
         self.remaining -= 1;
     }
 
     /// The data file of a minimal or mapped table, all of which is in memory.
     fn plain(mut self) -> File {
         let Key { study, participant, condition, part, session, .. } = &self.file.key;
-        let start = || [number(FORMAT_VERSION.into())].into_iter().chain([study, participant, condition, part, session].map(|text| Cell::Text(text)));
-        let exact = |value: Option<f64>| value.map_or(EMPTY, |value| Cell::Plain(value.to_string()));
+        let start = || {
+            [number(FORMAT_VERSION.into())]
+                .into_iter()
+                .chain([study, participant, condition, part, session].map(|text| Cell::Text(text)))
+        };
+        let exact =
+            |value: Option<f64>| value.map_or(EMPTY, |value| Cell::Plain(value.to_string()));
         let has_scene = self.file.has_scene();
-        let scene = |light: Option<experiment::Angle>| has_scene.then(|| exact(light.map(|own| own.degrees())));
+        let scene = |light: Option<experiment::Angle>| {
+            has_scene.then(|| exact(light.map(|own| own.degrees())))
+        };
         let batch = self.file.batch();
         for (row, trial) in batch.trials.iter().enumerate() {
             let place = number(row as f64 + 1.0);
-            let own = [place, exact(Some(trial.angle().degrees())), Cell::Text(trial.response().name()), exact(trial.rt_ms())];
+            let own = [
+                place,
+                exact(Some(trial.angle().degrees())),
+                Cell::Text(trial.response().name()),
+                exact(trial.rt_ms()),
+            ];
             self.write(row, start().chain(own).chain(scene(trial.scene())));
         }
         for (row, counted) in batch.counts.iter().enumerate() {
-            let own = [counted.angle.degrees(), counted.count.convex.into(), counted.count.trials.into()];
+            let own =
+                [counted.angle.degrees(), counted.count.convex.into(), counted.count.trials.into()];
             self.write(row, start().chain(own.map(Some).map(exact)).chain(scene(counted.scene)));
         }
         self.finish()
@@ -200,7 +237,11 @@ impl<'a> Writer<'a> {
     /// Writes a row of a trial file, if it is the very trial that was analysed.
     fn copy(&mut self, row: &TrialFileRow, places: &[Place]) {
         let (trials, key) = (&self.file.batch().trials, &self.file.key);
-        let Some(at) = trials.place_of(row.trial.number()).filter(|&at| trials.get(at) == Some(row.trial)) else { return };
+        let Some(at) =
+            trials.place_of(row.trial.number()).filter(|&at| trials.get(at) == Some(row.trial))
+        else {
+            return;
+        };
         let cells = places.iter().map(|place| match *place {
             Place::Key(read) => Cell::Text(read(key)),
             Place::Absent => EMPTY,
@@ -219,7 +260,10 @@ impl<'a> Writer<'a> {
 /// A cell in which a spreadsheet may have written a decimal comma.
 fn respelled(text: &str) -> Cell<'_> {
     let may_differ = text.bytes().any(|byte| matches!(byte, b',' | b'-'));
-    may_differ.then(|| cell::number(text)).flatten().map_or(Cell::Text(text), |value| Cell::Plain(decimal(value)))
+    may_differ
+        .then(|| cell::number(text))
+        .flatten()
+        .map_or(Cell::Text(text), |value| Cell::Plain(decimal(value)))
 }
 
 /// Where a copied cell comes from.
@@ -250,7 +294,11 @@ impl Places {
                 "part" => Place::Key(|key| &key.part),
                 _ => row.place_of(name).map_or(Place::Absent, Place::At),
             };
-            *self = Self { table: row.table.into(), header: row.header_number(), places: copied().map(place).collect() };
+            *self = Self {
+                table: row.table.into(),
+                header: row.header_number(),
+                places: copied().map(place).collect(),
+            };
         }
         &self.places
     }

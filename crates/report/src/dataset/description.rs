@@ -16,13 +16,15 @@ use crate::words;
 pub fn files(columns: &[String], cohort: &Shared) -> [File; 3] {
     let name = words::title(cohort);
     let people = participants(cohort.participants.len());
-    let about = format!("Two-choice answers by {people}, exported by {SOFTWARE}. {}", exclusions(cohort));
+    let about =
+        format!("Two-choice answers by {people}, exported by {SOFTWARE}. {}", exclusions(cohort));
     let mut dictionary = TableWriter::new(["variable", "unit", "description"]);
     let mut variables = Vec::new();
     for column in columns {
         let (unit, meaning) = (unit(column, cohort), meaning(column, cohort));
         dictionary.row([column, unit.unwrap_or(""), &meaning].map(Cell::Text));
-        let mut variable = json!({"@type": "PropertyValue", "name": column, "description": meaning});
+        let mut variable =
+            json!({"@type": "PropertyValue", "name": column, "description": meaning});
         if let Some(unit) = unit {
             variable["unitText"] = unit.into();
         }
@@ -72,8 +74,12 @@ fn meaning(column: &str, cohort: &Shared) -> String {
         ("excluded", _) => "1 if the analyst excluded this row, and otherwise 0.",
         ("exclusion_reason", _) => "The grounds for the exclusion, or the flags that caused it.",
         ("dataset_id", _) => "What tells this dataset from any other.",
-        ("origin_id", _) => "What tells this sitting from any other, so that it never counts twice.",
-        _ => Column::named(column).map_or("Copied from the original table.", |ours| ours.description),
+        ("origin_id", _) => {
+            "What tells this sitting from any other, so that it never counts twice."
+        }
+        _ => {
+            Column::named(column).map_or("Copied from the original table.", |ours| ours.description)
+        }
     };
     text.into()
 }

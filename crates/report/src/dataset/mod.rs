@@ -50,10 +50,17 @@ impl Dataset {
         for title in files.iter().flat_map(|(_, file)| file.header()) {
             columns.extend((!columns.contains(&title)).then_some(title));
         }
-        let description = Description { id, columns: columns.into_iter().map(String::from).collect(), data_files: files.len() };
+        let description = Description {
+            id,
+            columns: columns.into_iter().map(String::from).collect(),
+            data_files: files.len(),
+        };
         let mut jobs = BTreeMap::new();
         for (source, file) in files {
-            jobs.entry(source).or_insert_with(|| DataJob { dataset: id, files: Vec::new() }).files.push(file);
+            jobs.entry(source)
+                .or_insert_with(|| DataJob { dataset: id, files: Vec::new() })
+                .files
+                .push(file);
         }
         Self { jobs, description }
     }
@@ -61,13 +68,18 @@ impl Dataset {
 
 impl Description {
     /// The dataset's other files, given the [digest](File::digest) of each data file that was written.
-    pub fn files(&self, cohort: &Shared, mut written: Vec<InputDigest>) -> Result<Vec<File>, InputChanged> {
+    pub fn files(
+        &self,
+        cohort: &Shared,
+        mut written: Vec<InputDigest>,
+    ) -> Result<Vec<File>, InputChanged> {
         if written.len() != self.data_files {
             return Err(InputChanged);
         }
         written.iter_mut().for_each(|own| own.name = own.name.trim_start_matches(FOLDER).into());
         written.sort();
-        let choices = Choices { dataset_id: Some(self.id), inputs: written, ..cohort.choices.clone() };
+        let choices =
+            Choices { dataset_id: Some(self.id), inputs: written, ..cohort.choices.clone() };
         let analysis = File::new(format!("{FOLDER}analysis.json"), choices.to_json());
         Ok(description::files(&self.columns, cohort).into_iter().chain([analysis]).collect())
     }
@@ -101,7 +113,9 @@ impl<'a> Subject<'a> {
     /// The files of the observers at these places in the plan.
     fn files_of(mut self, observers: &[usize]) -> Vec<(usize, DataFile)> {
         for &observer in observers {
-            for (session, sitting) in self.plan.observers[observer].answers.sittings.iter().enumerate() {
+            for (session, sitting) in
+                self.plan.observers[observer].answers.sittings.iter().enumerate()
+            {
                 sitting.pieces.iter().for_each(|piece| self.add(piece, observer, session));
             }
         }
@@ -116,30 +130,45 @@ impl<'a> Subject<'a> {
             self.files.push((self.plan.tables[piece.table].source, file));
         }
         let (observer, file) = (self.cohort.observer(observer), &mut self.files[place].1);
-        let fact = |name: &Text| observer.facts.get(name).filter(|fact| **fact != Fact::Varies || piece.batch.column(name).is_none());
+        let fact = |name: &Text| {
+            observer
+                .facts
+                .get(name)
+                .filter(|fact| **fact != Fact::Varies || piece.batch.column(name).is_none())
+        };
         file.shares.push(Share {
             piece: piece.clone(),
             id: observer.id.clone(),
             exclusion: observer.exclusion.as_ref().map(ToString::to_string),
-            facts: file.columns.iter().map(|(name, _)| fact(name).map(|fact| fact.as_str().into())).collect(),
+            facts: file
+                .columns
+                .iter()
+                .map(|(name, _)| fact(name).map(|fact| fact.as_str().into()))
+                .collect(),
         });
     }
 
     fn new_file(&mut self, piece: &Piece, observer: usize, session: usize) -> DataFile {
         let (observer, run) = (self.cohort.observer(observer), &piece.batch.key.run);
-        let (participant, session) = (self.cohort.participant(observer), &observer.about.sessions[session]);
+        let (participant, session) =
+            (self.cohort.participant(observer), &observer.about.sessions[session]);
         if !self.runs.contains(run) {
             self.runs.push(run.clone());
         }
         let run_number = self.runs.iter().take_while(|&known| known != run).count() + 1;
         let is_further = |column: &&cohort::Column| {
-            !KEYS.contains(&&*column.name) && (run.is_empty() || !data_file::is_in_trial_file(column))
+            !KEYS.contains(&&*column.name)
+                && (run.is_empty() || !data_file::is_in_trial_file(column))
         };
         let columns = self.cohort.columns.iter().filter(is_further);
         let [condition, part] = observer.treatment();
         DataFile {
             // Psych-DS allows only letters and digits here, so identifiers would collide.
-            path: format!("{FOLDER}data/subject-{:04}_part-{}_data.csv", self.number, self.files.len() + 1),
+            path: format!(
+                "{FOLDER}data/subject-{:04}_part-{}_data.csv",
+                self.number,
+                self.files.len() + 1
+            ),
             table: self.plan.tables[piece.table].name.clone(),
             key: import::Key {
                 participant: participant.name.as_str().into(),
@@ -147,11 +176,17 @@ impl<'a> Subject<'a> {
                 condition: condition.into(),
                 part: if observer.levels.is_empty() { part.into() } else { observer.part.clone() },
                 session: session.shared.clone(),
-                run: if run.is_empty() { Text::default() } else { format!("run-{run_number}").into() },
+                run: if run.is_empty() {
+                    Text::default()
+                } else {
+                    format!("run-{run_number}").into()
+                },
                 dataset: Text::default(),
             },
             gap_h: session.gap_h,
-            columns: columns.map(|column| (column.name.clone(), import::title_in_dataset(&column.name))).collect(),
+            columns: columns
+                .map(|column| (column.name.clone(), import::title_in_dataset(&column.name)))
+                .collect(),
             shares: Vec::new(),
         }
     }

@@ -65,8 +65,12 @@ fn gather(cohort: &Cohort, groups: Groups) -> (Vec<Group<'_>>, String) {
             has(|cell| !cell.condition.is_empty()).then_some("condition"),
             has(|cell| !cell.part.is_empty()).then_some("part"),
         ];
-        let label = |cell: &cohort::Cell| if cells.len() > 1 { cell.label() } else { String::new() };
-        let groups = cells.iter().take(MOST_GROUPS).map(|cell| Group { label: label(cell), observers: cell.observers.clone() });
+        let label =
+            |cell: &cohort::Cell| if cells.len() > 1 { cell.label() } else { String::new() };
+        let groups = cells
+            .iter()
+            .take(MOST_GROUPS)
+            .map(|cell| Group { label: label(cell), observers: cell.observers.clone() });
         return (groups.collect(), and(titles.into_iter().flatten()));
     };
     let model = nth_model(cohort, number);
@@ -75,7 +79,9 @@ fn gather(cohort: &Cohort, groups: Groups) -> (Vec<Group<'_>>, String) {
     for row in &model.rows {
         cells.entry(row.cell(&factors)).or_default().push(&cohort.observers[row.observer]);
     }
-    let groups = cells.into_iter().map(|(levels, observers)| Group { label: names.cell(&factors, &levels), observers });
+    let groups = cells
+        .into_iter()
+        .map(|(levels, observers)| Group { label: names.cell(&factors, &levels), observers });
     (groups.collect(), and(factors.iter().map(|&factor| names.predictor(factor))))
 }
 
@@ -93,7 +99,8 @@ pub fn draw(cohort: &Cohort, groups: Groups, view: View) -> Box<dyn Figure> {
         View::Directions => Box::new(ArrowPlot::of_samples(&samples, sign).keyed(&key_title)),
         View::Answers => Box::new(answers(cohort, &groups).keyed(&key_title)),
         View::MeanPrior => {
-            let fits = || samples.iter().take(1).flat_map(|sample| &sample.fits).map(|&(_, fit)| fit);
+            let fits =
+                || samples.iter().take(1).flat_map(|sample| &sample.fits).map(|&(_, fit)| fit);
             let plot = fit::group(fits()).map(|group| PriorPlot::of_group(&group, fits()));
             Box::new(plot.unwrap_or_default().graduated(sign))
         }
@@ -108,5 +115,9 @@ fn answers(cohort: &Cohort, groups: &[Group]) -> GroupChart {
         let fits = Vec::from_iter(fits.filter(|own| !own.is_empty()));
         curves.extend((!fits.is_empty()).then(|| (label.clone(), fits)));
     }
-    GroupChart::psychometric(&curves, cohort.choices.answer_labels()[0], cohort.choices.figures.left)
+    GroupChart::psychometric(
+        &curves,
+        cohort.choices.answer_labels()[0],
+        cohort.choices.figures.left,
+    )
 }

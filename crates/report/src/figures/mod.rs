@@ -33,7 +33,8 @@ pub enum Illustration {
 impl Illustration {
     /// Those of the `number`th model, with the one that answers its question first.
     pub(crate) fn of_model(model: &ModelResult, number: usize) -> Vec<Self> {
-        let covariates = (0..model.predictors.len()).filter(|&at| !model.predictors[at].is_factor());
+        let covariates =
+            (0..model.predictors.len()).filter(|&at| !model.predictors[at].is_factor());
         let mut all = Vec::from_iter(covariates.map(|at| Self::Slope(number, at)));
         if all.is_empty() || !model.shown_factors().is_empty() {
             all.push(Self::Means(number));
@@ -47,11 +48,15 @@ impl Illustration {
 
     /// Those of the conditions and parts, where no model compares them.
     pub(crate) fn of_cells(cohort: &Cohort, cells: &[Cell]) -> Vec<Self> {
-        let of_cells = |views: &[View]| views.iter().map(|&view| Self::Groups(Groups::Cells, view)).collect();
+        let of_cells =
+            |views: &[View]| views.iter().map(|&view| Self::Groups(Groups::Cells, view)).collect();
         if let Some(only) = lone_observer(cohort) {
             let is_validated = only.estimate().is_some_and(|fit| !fit.cross_validation.is_empty());
             let answers = only.estimate().map(|_| Self::Groups(Groups::Cells, View::Answers));
-            return [Some(Self::Prior), answers, is_validated.then_some(Self::CrossValidation)].into_iter().flatten().collect();
+            return [Some(Self::Prior), answers, is_validated.then_some(Self::CrossValidation)]
+                .into_iter()
+                .flatten()
+                .collect();
         }
         match cells {
             _ if cells.iter().all(|cell| cell.group.is_none()) => Vec::new(),
@@ -65,7 +70,8 @@ impl Illustration {
 
     /// Its file's name, under which the user's own titles for it are kept too.
     pub fn name(self, cohort: &Cohort) -> String {
-        let predictor = |number: usize, at: usize| file_stem(&[&nth_model(cohort, number).predictors[at].name]);
+        let predictor =
+            |number: usize, at: usize| file_stem(&[&nth_model(cohort, number).predictors[at].name]);
         match self {
             Self::Means(number) => format!("model-{}-means", number + 1),
             Self::Slope(number, at) => {
@@ -76,7 +82,8 @@ impl Illustration {
             Self::Groups(Groups::Cells, view) => view.name().into(),
             Self::Groups(Groups::OfModel(number), view) => {
                 let factor = predictor(number, nth_model(cohort, number).shown_factors()[0]);
-                let suffix = if view == View::Biases { String::new() } else { format!("-{}", view.name()) };
+                let suffix =
+                    if view == View::Biases { String::new() } else { format!("-{}", view.name()) };
                 format!("comparison-{}-{factor}{suffix}", number + 1)
             }
             Self::Prior => "prior".into(),
@@ -89,10 +96,16 @@ impl Illustration {
         let (sign, lone) = (cohort.choices.figures.left, lone_observer(cohort));
         let mut figure: Box<dyn Figure> = match (self, lone) {
             (Self::Means(number), _) => Box::new(model::means(nth_model(cohort, number), sign)),
-            (Self::Slope(number, at), _) => Box::new(model::slope(nth_model(cohort, number), at, sign)),
+            (Self::Slope(number, at), _) => {
+                Box::new(model::slope(nth_model(cohort, number), at, sign))
+            }
             (Self::Groups(groups, view), _) => groups::draw(cohort, groups, view),
             (Self::Prior, Some(only)) => Box::new(observer_plot(cohort, only).graduated(sign)),
-            (_, only) => Box::new(only.and_then(|one| one.estimate()).map(plot::Chart::cross_validation).unwrap_or_default()),
+            (_, only) => Box::new(
+                only.and_then(|one| one.estimate())
+                    .map(plot::Chart::cross_validation)
+                    .unwrap_or_default(),
+            ),
         };
         if let Some(titles) = cohort.choices.figures.titles.get(&self.name(cohort)) {
             titles.apply(&mut figure);
@@ -107,7 +120,10 @@ impl Illustration {
 }
 
 fn nth_model(cohort: &Cohort, number: usize) -> &ModelResult {
-    cohort.fitted_models().nth(number).expect("an illustration is drawn from the cohort that listed it")
+    cohort
+        .fitted_models()
+        .nth(number)
+        .expect("an illustration is drawn from the cohort that listed it")
 }
 
 fn lone_observer(cohort: &Cohort) -> Option<&cohort::Observer> {
@@ -120,7 +136,10 @@ pub fn captioned(cohort: &Cohort, figure: impl Figure + 'static) -> Captioned {
     let simulated = if cohort.is_simulated() { "Simulated data. " } else { "" };
     let excluded = match Cohort::people_among(cohort.excluded().map(|(observer, _)| observer)) {
         0 => String::new(),
-        some => format!("Answers of {some} of {} are excluded.", participants(cohort.participants.len())),
+        some => format!(
+            "Answers of {some} of {} are excluded.",
+            participants(cohort.participants.len())
+        ),
     };
     Captioned {
         figure: Box::new(figure),

@@ -27,7 +27,10 @@ pub fn means(model: &ModelResult, sign: Sign) -> GroupGrid {
     let place = |row: &Row| match axis {
         Some(factor) if is_within => row.predictors[factor],
         // People who have no line would hide each other.
-        _ => axis.map_or(0.0, |factor| row.predictors[factor]) + 0.12 * ((0.618 * row.person as f64).fract() - 0.5),
+        _ => {
+            axis.map_or(0.0, |factor| row.predictors[factor])
+                + 0.12 * ((0.618 * row.person as f64).fract() - 0.5)
+        }
     };
     shown.add_people(&mut groups, &others, place);
     for group in groups.values_mut().filter(|_| is_within) {
@@ -35,7 +38,9 @@ pub fn means(model: &ModelResult, sign: Sign) -> GroupGrid {
     }
     let names = Names(model);
     let levels = axis.map_or(vec!["Everybody".into()], |factor| {
-        (0..model.predictors[factor].levels.len()).map(|level| names.bare_level(factor, level)).collect()
+        (0..model.predictors[factor].levels.len())
+            .map(|level| names.bare_level(factor, level))
+            .collect()
     });
     let x = Axis::new(axis.map(|factor| names.axis(factor)).unwrap_or_default());
     let note = "Faint: each participant. Bold: the mean and its 95% interval";
@@ -52,11 +57,17 @@ pub fn slope(model: &ModelResult, covariate: usize, sign: Sign) -> GroupGrid {
     }
     let steps = model.steps.get(&covariate);
     for step in steps.into_iter().flatten() {
-        groups.entry(step.mean.levels.clone()).or_default().means.extend(shown.mean(step.at, &step.mean));
+        groups
+            .entry(step.mean.levels.clone())
+            .or_default()
+            .means
+            .extend(shown.mean(step.at, &step.mean));
     }
     shown.add_people(&mut groups, &factors, |row| row.predictors[covariate]);
     let note = match steps {
-        Some(_) => "Faint: each participant. Dots: the mean at each value and its 95% interval. Line: the model and its 95% band",
+        Some(_) => {
+            "Faint: each participant. Dots: the mean at each value and its 95% interval. Line: the model and its 95% band"
+        }
         None => "Faint: each participant. Line: the model and its 95% band",
     };
     let x = Axis::new(Names(model).axis(covariate));
@@ -95,25 +106,47 @@ impl<'a> Shown<'a> {
     }
 
     /// Gives each group its people's values, averaged where somebody has several at one `x`.
-    fn add_people(&self, groups: &mut BTreeMap<Vec<usize>, GroupSeries>, factors: &[usize], x: impl Fn(&Row) -> f64) {
+    fn add_people(
+        &self,
+        groups: &mut BTreeMap<Vec<usize>, GroupSeries>,
+        factors: &[usize],
+        x: impl Fn(&Row) -> f64,
+    ) {
         let mut people = BTreeMap::<_, Vec<(f64, f64)>>::new();
         for (row, own) in self.model.rows.iter().zip(&self.model.findings.values) {
             if let Some(value) = own.value {
-                people.entry((row.cell(factors), row.person)).or_default().push((x(row), self.y(value)));
+                people
+                    .entry((row.cell(factors), row.person))
+                    .or_default()
+                    .push((x(row), self.y(value)));
             }
         }
         for ((levels, _), mut points) in people {
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let mean = |own: &[(f64, f64)]| (own[0].0, own.iter().map(|at| at.1).sum::<f64>() / own.len() as f64);
-            groups.entry(levels).or_default().people.push(points.chunk_by(|a, b| a.0 == b.0).map(mean).collect());
+            let mean = |own: &[(f64, f64)]| {
+                (own[0].0, own.iter().map(|at| at.1).sum::<f64>() / own.len() as f64)
+            };
+            groups
+                .entry(levels)
+                .or_default()
+                .people
+                .push(points.chunk_by(|a, b| a.0 == b.0).map(mean).collect());
         }
     }
 
     /// `frame` with the outcome's axis and these groups, which are the levels of `factors`.
-    fn chart(&self, frame: GroupChart, groups: BTreeMap<Vec<usize>, GroupSeries>, factors: &[usize], note: &str) -> GroupGrid {
+    fn chart(
+        &self,
+        frame: GroupChart,
+        groups: BTreeMap<Vec<usize>, GroupSeries>,
+        factors: &[usize],
+        note: &str,
+    ) -> GroupGrid {
         let (y, rule) = match self.model.outcome() {
             Outcome::Bias => (self.sign.upwards("Bias"), Some(0.0)),
-            Outcome::Shift => (Axis::new("Shift towards the trained side (°)").unit("°"), Some(0.0)),
+            Outcome::Shift => {
+                (Axis::new("Shift towards the trained side (°)").unit("°"), Some(0.0))
+            }
             Outcome::Strength => (Axis::new("Strength (mean vector length)"), None),
             Outcome::Weight => (Axis::new("Weight of the prior (scene = 1)").log(), Some(1.0)),
             Outcome::Concavity => (Axis::new("Concavity preference (probability)"), Some(0.5)),
@@ -121,7 +154,10 @@ impl<'a> Shown<'a> {
             Outcome::Rt => (Axis::new("Median response time (ms)"), None),
         };
         let names = Names(self.model);
-        let labelled = |(levels, group): (Vec<usize>, _)| GroupSeries { label: names.cell(factors, &levels), ..group };
+        let labelled = |(levels, group): (Vec<usize>, _)| GroupSeries {
+            label: names.cell(factors, &levels),
+            ..group
+        };
         let groups = groups.into_iter().map(labelled).collect();
         let key_title = capitalised(&and(factors.iter().map(|&factor| names.predictor(factor))));
         GroupChart { y, rule, groups, notes: vec![note.into()], ..frame }.keyed(&key_title)

@@ -41,9 +41,11 @@ struct Document<'a> {
 pub fn fit_json(cohort: &Cohort) -> String {
     let (cells, account) = (cohort.cells(), Account::of(cohort));
     let only = cells.first().filter(|_| cells.len() == 1 && cohort.observers.len() > 1);
-    let populations = cells.iter().filter_map(|cell| Some(([cell.condition, cell.part], population(cell)?)));
+    let populations =
+        cells.iter().filter_map(|cell| Some(([cell.condition, cell.part], population(cell)?)));
     let populations = BTreeMap::from_iter(populations);
-    let exclusions = cohort.excluded().map(|(one, why)| json!({"id": one.id, "reason": why.to_string()}));
+    let exclusions =
+        cohort.excluded().map(|(one, why)| json!({"id": one.id, "reason": why.to_string()}));
     let document = Document {
         format_version: FORMAT_VERSION,
         software: SOFTWARE,
@@ -73,14 +75,20 @@ fn population<'a>(cell: &'a Cell) -> Option<&'a Population> {
 fn population_json(cell: &Cell) -> Option<Value> {
     let population = population(cell)?;
     let named = |kind: Kind| {
-        let own = cell.people.iter().filter(|one| one.evidence.is_some_and(|own| population.kind(&own) == kind));
+        let own = cell
+            .people
+            .iter()
+            .filter(|one| one.evidence.is_some_and(|own| population.kind(&own) == kind));
         let mut people = Vec::from_iter(own.map(|one| (one.observer.participant, one.name)));
         people.sort_unstable();
         let people = Vec::from_iter(people.into_iter().map(|(_, name)| name));
         (!people.is_empty()).then(|| json!({"kind": kind, "people": people}))
     };
     let mut json = json!(population);
-    json["unusual"] = [Kind::NoDirection, Kind::Opposite, Kind::Elsewhere].into_iter().filter_map(named).collect();
+    json["unusual"] = [Kind::NoDirection, Kind::Opposite, Kind::Elsewhere]
+        .into_iter()
+        .filter_map(named)
+        .collect();
     Some(json)
 }
 
@@ -91,8 +99,10 @@ fn placed_population(cell: &Cell) -> Option<Value> {
 }
 
 fn table(table: &TableSummary) -> Value {
-    let left_out = BTreeMap::from_iter(table.left_out.iter().map(|(reason, rows)| (reason.to_string(), rows)));
-    let mut json = json!({"name": table.name, "rows": table.rows(), "used": table.used, "left_out": left_out});
+    let left_out =
+        BTreeMap::from_iter(table.left_out.iter().map(|(reason, rows)| (reason.to_string(), rows)));
+    let mut json =
+        json!({"name": table.name, "rows": table.rows(), "used": table.used, "left_out": left_out});
     if let Some(error) = &table.error {
         json["error"] = error.to_string().into();
     }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use cohort::Cohort;
 use cohort::models::ModelResult;
-use fit::model::{Culprit, Decisive, Effect, Estimate, Flip, Mean, Pair, SimpleEffect, Standing, Term};
+use fit::model::{
+    Culprit, Decisive, Effect, Estimate, Flip, Mean, Pair, SimpleEffect, Standing, Term,
+};
 use serde_json::{Value, json};
 
 use crate::account::{cautions, left_out, left_out_reason};
@@ -21,9 +23,13 @@ pub fn json(cohort: &Cohort, model: &ModelResult) -> Value {
     let lines = findings.lines.iter().map(|line| {
         json!({"covariate": name(line.covariate), "levels": namer.levels(&shown, &line.levels), "points": line.points})
     });
-    let steps = model.steps.iter().flat_map(|(&at, steps)| steps.iter().map(move |step| (at, step)));
-    let steps = steps.map(|(at, step)| merged(json!({"covariate": name(at), "at": step.at}), namer.mean(&shown, &step.mean)));
-    let lapse_terms = model.terms().zip(&model.lapse_terms).map(|((of, _), term)| namer.term(&of, term));
+    let steps =
+        model.steps.iter().flat_map(|(&at, steps)| steps.iter().map(move |step| (at, step)));
+    let steps = steps.map(|(at, step)| {
+        merged(json!({"covariate": name(at), "at": step.at}), namer.mean(&shown, &step.mean))
+    });
+    let lapse_terms =
+        model.terms().zip(&model.lapse_terms).map(|((of, _), term)| namer.term(&of, term));
     json!({
         "formula": model.formula,
         "outcome": model.outcome(),
@@ -77,7 +83,11 @@ impl Namer<'_> {
     }
 
     fn levels(&self, factors: &[usize], levels: &[usize]) -> Value {
-        factors.iter().zip(levels).map(|(&factor, &level)| self.setting(factor, level as f64)).collect()
+        factors
+            .iter()
+            .zip(levels)
+            .map(|(&factor, &level)| self.setting(factor, level as f64))
+            .collect()
     }
 
     /// A factor's level, or a covariate's value.
@@ -89,10 +99,12 @@ impl Namer<'_> {
     fn term(&self, of: &[usize], term: &Term) -> Value {
         let name = json!({"term": self.model.formula.term_name(of)});
         let untested = || json!({"people": 0, "p_value": null, "test": null});
-        let mut json = merged(name, term.effect.as_ref().map_or_else(untested, |own| self.effect(of, own)));
+        let mut json =
+            merged(name, term.effect.as_ref().map_or_else(untested, |own| self.effect(of, own)));
         json["means"] = term.means.iter().map(|mean| self.mean(of, mean)).collect();
         json["pairs"] = term.pairs.iter().map(|pair| self.pair(of[0], pair)).collect();
-        json["simple_effects"] = term.simple_effects.iter().map(|own| self.simple_effect(own)).collect();
+        json["simple_effects"] =
+            term.simple_effects.iter().map(|own| self.simple_effect(own)).collect();
         if let Some(decisive) = &term.decisive {
             json["decided_by"] = self.decisive(of, decisive);
         }
@@ -128,12 +140,15 @@ impl Namer<'_> {
     }
 
     fn pair(&self, factor: usize, pair: &Pair) -> Value {
-        let json = json!({"levels": self.levels(&[factor; 2], &pair.levels), "p_holm": pair.p_holm});
+        let json =
+            json!({"levels": self.levels(&[factor; 2], &pair.levels), "p_holm": pair.p_holm});
         merged(json, estimate(&pair.estimate))
     }
 
     fn simple_effect(&self, SimpleEffect { of, at, effect, pairs }: &SimpleEffect) -> Value {
-        let at = at.iter().map(|&(other, value)| (&self.model.predictors[other].name, self.setting(other, value)));
+        let at = at.iter().map(|&(other, value)| {
+            (&self.model.predictors[other].name, self.setting(other, value))
+        });
         let json = json!({
             "term": self.model.formula.term_name(&[*of]),
             "at": BTreeMap::from_iter(at),
@@ -143,13 +158,19 @@ impl Namer<'_> {
     }
 
     fn decisive(&self, of: &[usize], decisive: &Decisive) -> Value {
-        let mut people = Vec::from_iter(decisive.observations.iter().map(|&row| self.model.rows[row].person));
+        let mut people =
+            Vec::from_iter(decisive.observations.iter().map(|&row| self.model.rows[row].person));
         people.dedup();
         let value = match decisive.culprit {
-            Culprit::Value { predictor, value } => json!({"covariate": self.model.predictors[predictor].name, "value": value}),
+            Culprit::Value { predictor, value } => {
+                json!({"covariate": self.model.predictors[predictor].name, "value": value})
+            }
             Culprit::Person(_) => Value::Null,
         };
-        merged(json!({"people": self.people(&people), "without": self.effect(of, &decisive.without)}), value)
+        merged(
+            json!({"people": self.people(&people), "without": self.effect(of, &decisive.without)}),
+            value,
+        )
     }
 
     fn flip(&self, Flip { predictor, between, flipped, stayed }: &Flip) -> Value {

@@ -67,7 +67,11 @@ struct Quality<'a> {
 
 impl<'a> Observer<'a> {
     /// `population` is that of the observer's own condition and part.
-    pub fn of(cohort: &'a Cohort, observer: &'a cohort::Observer, population: Option<&Population>) -> Self {
+    pub fn of(
+        cohort: &'a Cohort,
+        observer: &'a cohort::Observer,
+        population: Option<&Population>,
+    ) -> Self {
         let (participant, assessment) = (cohort.participant(observer), &observer.assessment);
         let sessions = observer.about.sessions.iter().zip(&observer.sessions);
         Self {
@@ -78,7 +82,11 @@ impl<'a> Observer<'a> {
             excluded: observer.exclusion.is_some(),
             outcome: match &assessment.fit {
                 Ok(fit) => Outcome::Fitted(fit),
-                Err(error) => Outcome::Failed { trials: assessment.measures.answers.trials, method: cohort.method(), error },
+                Err(error) => Outcome::Failed {
+                    trials: assessment.measures.answers.trials,
+                    method: cohort.method(),
+                    error,
+                },
             },
             checks: assessment.checks().map(|checks| Verdicts {
                 suits_model: checks.suits_model(),
@@ -86,7 +94,9 @@ impl<'a> Observer<'a> {
                 checks,
             }),
             drift: assessment.drift(),
-            membership: population.zip(assessment.evidence()).map(|(all, own)| all.membership(&own)),
+            membership: population
+                .zip(assessment.evidence())
+                .map(|(all, own)| all.membership(&own)),
             sessions: sessions.filter_map(|(name, own)| Session::of(name, own)).collect(),
             session_agreement: observer.agreement(),
             quality: Quality::of(observer),

@@ -42,7 +42,9 @@ pub fn sentences(cohort: &Cohort) -> Vec<String> {
     let mut sentences = vec![observer_model(cohort), estimator(cohort)];
     sentences.extend(checks(cohort).into_iter().chain(group(cohort)));
     sentences.extend(cohort.fitted_models().map(model));
-    let has = |outcomes: &[Outcome]| cohort.fitted_models().any(|model| outcomes.contains(&model.outcome()));
+    let has = |outcomes: &[Outcome]| {
+        cohort.fitted_models().any(|model| outcomes.contains(&model.outcome()))
+    };
     let remarks = [
         (has(&[Outcome::Shift]), SHIFT),
         (has(&[Outcome::Weight]), WEIGHT),
@@ -59,7 +61,8 @@ pub fn sentences(cohort: &Cohort) -> Vec<String> {
             "The figures reverse the sign of the text and the tables, so that left is negative.",
         ),
     ];
-    sentences.extend(remarks.into_iter().filter(|&(applies, _)| applies).map(|(_, text)| text.into()));
+    sentences
+        .extend(remarks.into_iter().filter(|&(applies, _)| applies).map(|(_, text)| text.into()));
     sentences
 }
 
@@ -110,8 +113,10 @@ fn checks(cohort: &Cohort) -> Option<String> {
 /// How a group's mean was found, if the results give one.
 fn group(cohort: &Cohort) -> Option<String> {
     let cells = Some(cohort.cells()).filter(|_| Account::gives_groups(cohort))?;
-    let group = cells.iter().filter_map(|cell| cell.group.as_ref()).find(|group| group.people > 1)?;
-    let leftward = " A leftward bias was tested by a one-sided, one-sample t-test of the sines of the biases.";
+    let group =
+        cells.iter().filter_map(|cell| cell.group.as_ref()).find(|group| group.people > 1)?;
+    let leftward =
+        " A leftward bias was tested by a one-sided, one-sample t-test of the sines of the biases.";
     Some(match group.population {
         Some(_) => POPULATION.into(),
         None => format!(
@@ -145,5 +150,9 @@ fn model(model: &ModelResult) -> String {
             stated(outcome, size)
         )
     });
-    format!("The {} of {people} was modelled by {terms}.{}", noun(outcome), smallest.unwrap_or_default())
+    format!(
+        "The {} of {people} was modelled by {terms}.{}",
+        noun(outcome),
+        smallest.unwrap_or_default()
+    )
 }

@@ -21,12 +21,17 @@ pub fn sentences(cohort: &Shared, everybody: &Sample) -> Vec<String> {
 }
 
 fn sessions(everybody: &Sample) -> Option<String> {
-    let (sessions, trials) = (everybody.span("planned_sessions")?, everybody.span("planned_trials")?);
+    let (sessions, trials) =
+        (everybody.span("planned_sessions")?, everybody.span("planned_trials")?);
     let most = if everybody.is_adaptive() { "up to " } else { "" };
     let plural = if sessions == "1" { "" } else { "s" };
     let practice = everybody.study.map(|study| study.practice_trials).filter(|&trials| trials > 0);
-    let practice = practice.map(|trials| format!(", after {}", count(trials.into(), "unrecorded practice trial")));
-    Some(format!("The design had {sessions} session{plural} of {most}{trials} trials{}.", practice.unwrap_or_default()))
+    let practice = practice
+        .map(|trials| format!(", after {}", count(trials.into(), "unrecorded practice trial")));
+    Some(format!(
+        "The design had {sessions} session{plural} of {most}{trials} trials{}.",
+        practice.unwrap_or_default()
+    ))
 }
 
 /// The time between sessions, as asked for and as it was.
@@ -34,18 +39,27 @@ fn gap(everybody: &Sample) -> Option<String> {
     let mut gaps = BTreeMap::new();
     for observer in &everybody.observers {
         let sessions = observer.about.sessions.iter();
-        gaps.extend(sessions.filter_map(|own| Some(((observer.participant, &own.label), own.gap_h?))));
+        gaps.extend(
+            sessions.filter_map(|own| Some(((observer.participant, &own.label), own.gap_h?))),
+        );
     }
     let mut hours = Vec::from_iter(gaps.into_values());
     hours.sort_by(f64::total_cmp);
     let middle = [hours.len().saturating_sub(1) / 2, hours.len() / 2].map(|at| hours.get(at));
     let found = middle[0].zip(middle[1]).map(|(below, &above)| match span(hours.iter().copied()) {
-        Some(range) if range.contains(" to ") => format!("{range} hours (median {})", rounded(below.midpoint(above))),
+        Some(range) if range.contains(" to ") => {
+            format!("{range} hours (median {})", rounded(below.midpoint(above)))
+        }
         _ => format!("{} hours", rounded(above)),
     });
-    let asked = everybody.study.filter(|study| study.sessions > 1).map(|study| study.hours_between_sessions);
+    let asked = everybody
+        .study
+        .filter(|study| study.sessions > 1)
+        .map(|study| study.hours_between_sessions);
     match (found, asked.filter(|&hours| hours > 0.0).map(rounded)) {
-        (Some(found), Some(asked)) => Some(format!("The gap between sessions was {found}; at least {asked} were asked for.")),
+        (Some(found), Some(asked)) => {
+            Some(format!("The gap between sessions was {found}; at least {asked} were asked for."))
+        }
         (Some(found), None) => Some(format!("The gap between sessions was {found}.")),
         (None, Some(asked)) => Some(format!("Sessions were to be at least {asked} hours apart.")),
         (None, None) => None,
@@ -59,25 +73,35 @@ fn assignment(cohort: &Shared, everybody: &Sample) -> Option<String> {
     }
     let levels = cohort.levels("condition");
     let sizes = levels.iter().filter_map(|name| Some((name, takers.get(&**name)?.len())));
-    let sizes = Vec::from_iter(sizes.map(|(name, people)| format!("“{name}” ({})", participants(people))));
+    let sizes =
+        Vec::from_iter(sizes.map(|(name, people)| format!("“{name}” ({})", participants(people))));
     let is_between = takers.values().map(BTreeSet::len).sum::<usize>() == everybody.people();
     let how = match (is_between, cohort.was_drawn, everybody.has("condition_number")) {
         (false, ..) => "Some or all participants did more than one.",
-        (true, true, _) => "Each participant was assigned to one at random, by a draw from their identifier.",
-        (true, false, true) if everybody.study.is_some() => "Each participant was assigned to one by their link.",
-        (true, false, true) => "Each participant was assigned to one, by their link or else by a random draw.",
-        (true, false, false) => "Each participant was in one; the files do not say how they were assigned.",
+        (true, true, _) => {
+            "Each participant was assigned to one at random, by a draw from their identifier."
+        }
+        (true, false, true) if everybody.study.is_some() => {
+            "Each participant was assigned to one by their link."
+        }
+        (true, false, true) => {
+            "Each participant was assigned to one, by their link or else by a random draw."
+        }
+        (true, false, false) => {
+            "Each participant was in one; the files do not say how they were assigned."
+        }
     };
     (sizes.len() > 1).then(|| format!("The conditions were {}. {how}", and(sizes)))
 }
 
 fn order(everybody: &Sample, parts: usize) -> String {
-    let order = match (everybody.has("order"), everybody.has("part_order"), everybody.has("part_number")) {
-        (true, ..) => ", in an order that was counterbalanced across participants",
-        (false, true, _) => ", which came in the following order",
-        (false, false, true) => ", whose trials were interleaved",
-        (false, false, false) => "",
-    };
+    let order =
+        match (everybody.has("order"), everybody.has("part_order"), everybody.has("part_number")) {
+            (true, ..) => ", in an order that was counterbalanced across participants",
+            (false, true, _) => ", which came in the following order",
+            (false, false, true) => ", whose trials were interleaved",
+            (false, false, false) => "",
+        };
     format!("There were {parts} parts{order}.")
 }
 
@@ -85,8 +109,14 @@ fn order(everybody: &Sample, parts: usize) -> String {
 fn part(cohort: &Cohort, own: &Sample, everybody: &Sample) -> String {
     let factors = cohort.columns.part_factors.iter().filter_map(|name| cohort.columns.get(name));
     let level = |column: &cohort::Column| {
-        let unit = column.unit().and_then(|unit| unit.symbol()).map(|unit| if unit == "°" { unit.into() } else { format!(" {unit}") });
-        let levels = own.values(&column.name).into_iter().map(|level| level.replace('-', "−") + unit.as_deref().unwrap_or(""));
+        let unit = column
+            .unit()
+            .and_then(|unit| unit.symbol())
+            .map(|unit| if unit == "°" { unit.into() } else { format!(" {unit}") });
+        let levels = own
+            .values(&column.name)
+            .into_iter()
+            .map(|level| level.replace('-', "−") + unit.as_deref().unwrap_or(""));
         Some(format!("{}: {}", column.words(), cohort::words::series(levels, "or")?))
     };
     let most = if own.is_adaptive() { "up to " } else { "" };
@@ -98,10 +128,16 @@ fn part(cohort: &Cohort, own: &Sample, everybody: &Sample) -> String {
         some => participants(some),
     };
     let limits = [
-        only("condition", own.values("condition"), everybody.values("condition"), |name| format!("“{name}”")),
+        only("condition", own.values("condition"), everybody.values("condition"), |name| {
+            format!("“{name}”")
+        }),
         only("session", sessions_of(own), sessions_of(everybody), str::to_owned),
     ];
-    format!("“{}”{details} was done by {people}{}.", own.part, String::from_iter(limits.into_iter().flatten()))
+    format!(
+        "“{}”{details} was done by {people}{}.",
+        own.part,
+        String::from_iter(limits.into_iter().flatten())
+    )
 }
 
 fn sessions_of<'a>(sample: &Sample<'a>) -> BTreeSet<&'a str> {
@@ -110,9 +146,15 @@ fn sessions_of<'a>(sample: &Sample<'a>) -> BTreeSet<&'a str> {
 }
 
 /// Says which conditions or sessions had a part, unless all did.
-fn only(noun: &str, own: BTreeSet<&str>, all: BTreeSet<&str>, name: impl Fn(&str) -> String) -> Option<String> {
+fn only(
+    noun: &str,
+    own: BTreeSet<&str>,
+    all: BTreeSet<&str>,
+    name: impl Fn(&str) -> String,
+) -> Option<String> {
     let plural = agreeing(own.len(), "", "s");
-    (own != all && !own.is_empty()).then(|| format!(", only in {noun}{plural} {}", and(own.into_iter().map(name))))
+    (own != all && !own.is_empty())
+        .then(|| format!(", only in {noun}{plural} {}", and(own.into_iter().map(name))))
 }
 
 fn instructions(part: &Sample) -> Option<String> {

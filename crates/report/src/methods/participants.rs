@@ -19,7 +19,8 @@ pub fn sentences(cohort: &Shared) -> Vec<String> {
 fn analysed(cohort: &Cohort) -> Option<String> {
     let mut answers = BTreeMap::<usize, f64>::new();
     for observer in cohort.included() {
-        *answers.entry(observer.participant).or_default() += f64::from(observer.assessment.measures.answers.trials);
+        *answers.entry(observer.participant).or_default() +=
+            f64::from(observer.assessment.measures.answers.trials);
     }
     let people = answers.len();
     let who = match Cohort::people_among(cohort.included().filter(|one| one.is_simulated())) {
@@ -57,7 +58,10 @@ fn rule(cohort: &Cohort) -> Option<String> {
         let description = flag.description().trim_end_matches('.');
         format!("“{}” ({}{})", flag.in_words(), description[..1].to_lowercase(), &description[1..])
     });
-    Some(format!("The rule was to exclude anybody flagged {}.", cohort::words::series(flags, "or")?))
+    Some(format!(
+        "The rule was to exclude anybody flagged {}.",
+        cohort::words::series(flags, "or")?
+    ))
 }
 
 fn namesakes(cohort: &Cohort) -> Option<String> {
@@ -73,7 +77,12 @@ fn namesakes(cohort: &Cohort) -> Option<String> {
 
 fn withdrawn(cohort: &Cohort) -> Option<String> {
     let more = cohort.withdrawn;
-    (more > 0).then(|| format!("The answers of {more} more {} erased unread.", agreeing(more, "person were", "people were")))
+    (more > 0).then(|| {
+        format!(
+            "The answers of {more} more {} erased unread.",
+            agreeing(more, "person were", "people were")
+        )
+    })
 }
 
 fn rows(cohort: &Cohort) -> Option<String> {

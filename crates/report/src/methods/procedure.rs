@@ -16,7 +16,9 @@ pub fn sentences(everybody: &Sample) -> Vec<String> {
     let parts = everybody.parts();
     let clauses: [Clause; 6] = [display, task, angles, shading, timing, feedback];
     let of_parts = clauses.into_iter().flat_map(|say| by_part(&parts, say));
-    of_parts.chain([distance, checks, catch_trials].into_iter().filter_map(|say| say(everybody))).collect()
+    of_parts
+        .chain([distance, checks, catch_trials].into_iter().filter_map(|say| say(everybody)))
+        .collect()
 }
 
 /// What `say` says, once if it holds for every part, and otherwise with the parts named.
@@ -30,7 +32,9 @@ fn by_part(parts: &[Sample], say: Clause) -> Vec<String> {
             None => said.push((clause, vec![name])),
         }
     }
-    let opening = |names: Vec<String>| if names.len() < parts.len() { format!("in {}", and(names)) } else { String::new() };
+    let opening = |names: Vec<String>| {
+        if names.len() < parts.len() { format!("in {}", and(names)) } else { String::new() }
+    };
     said.into_iter().map(|(clause, names)| sentence(&opening(names), &clause)).collect()
 }
 
@@ -50,7 +54,9 @@ fn display(part: &Sample) -> Option<String> {
     };
     let backdrop = if part.has("backdrop") { " in front of a picture" } else { "" };
     if is_alone(part) {
-        return Some(format!("each trial showed {one}{backdrop}, nominally {size}° wide, at the centre"));
+        return Some(format!(
+            "each trial showed {one}{backdrop}, nominally {size}° wide, at the centre"
+        ));
     }
     Some(format!(
         "each trial showed four {many}{backdrop}, nominally {size}° wide and {}° from the centre, with a cross beside one",
@@ -117,7 +123,8 @@ fn feedback(part: &Sample) -> Option<String> {
         return Some("there was no feedback".into());
     }
     let shifts = Vec::from_iter(part.observers.iter().filter_map(|observer| observer.shift_deg));
-    let fixed = part.observers.iter().filter_map(|observer| observer.facts.number("feedback_bias_deg"));
+    let fixed =
+        part.observers.iter().filter_map(|observer| observer.facts.number("feedback_bias_deg"));
     let light = match part.has("baseline_clear") {
         true => format!("{} the participant’s own bias in the baseline part", beside(shifts)?),
         false => format!("{} straight above", beside(fixed.collect())?),
@@ -141,14 +148,17 @@ fn beside(degrees: Vec<f64>) -> Option<String> {
 
 fn distance(everybody: &Sample) -> Option<String> {
     everybody.span("disc_deg")?;
-    let calibrated = everybody.observers.iter().filter(|one| one.facts.says_yes("calibrated") == Some(true));
+    let calibrated =
+        everybody.observers.iter().filter(|one| one.facts.says_yes("calibrated") == Some(true));
     let screens = format!(
         "the screen’s size was calibrated for {} of {}",
         Cohort::people_among(calibrated.copied()),
         participants(everybody.people())
     );
     Some(match everybody.span("viewing_distance_cm") {
-        Some(cm) => format!("The viewing distance, as asked for or reported, was {cm} cm, and {screens}."),
+        Some(cm) => {
+            format!("The viewing distance, as asked for or reported, was {cm} cm, and {screens}.")
+        }
         None => format!("Sizes are nominal: {screens}."),
     })
 }
@@ -156,8 +166,12 @@ fn distance(everybody: &Sample) -> Option<String> {
 fn checks(everybody: &Sample) -> Option<String> {
     let study = everybody.study?;
     let checks = [
-        study.check_keys.then_some("side-view outlines checked the response keys, first and after each break"),
-        study.check_screen.then_some("the screen’s colours were checked at the start of each session"),
+        study
+            .check_keys
+            .then_some("side-view outlines checked the response keys, first and after each break"),
+        study
+            .check_screen
+            .then_some("the screen’s colours were checked at the start of each session"),
     ];
     let made = Vec::from_iter(checks.into_iter().flatten());
     (!made.is_empty()).then(|| format!("To guard against reversed answers, {}.", made.join("; ")))

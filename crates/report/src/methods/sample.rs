@@ -25,7 +25,10 @@ impl<'a> Sample<'a> {
             let number = observer.facts.number("part_number").map(|number| number as u32);
             parts.entry((number, &*observer.part)).or_default().push(observer);
         }
-        parts.into_iter().map(|((_, part), observers)| Self { part, observers, study: self.study }).collect()
+        parts
+            .into_iter()
+            .map(|((_, part), observers)| Self { part, observers, study: self.study })
+            .collect()
     }
 
     pub fn people(&self) -> usize {
@@ -39,7 +42,10 @@ impl<'a> Sample<'a> {
     }
 
     pub fn values(&self, column: &str) -> BTreeSet<&'a str> {
-        self.observers.iter().filter_map(|observer| Some(observer.facts.get(column)?.as_str())).collect()
+        self.observers
+            .iter()
+            .filter_map(|observer| Some(observer.facts.get(column)?.as_str()))
+            .collect()
     }
 
     pub fn has(&self, column: &str) -> bool {
@@ -58,7 +64,8 @@ impl<'a> Sample<'a> {
 
 /// "36", or "8 to 36".
 pub fn span(values: impl IntoIterator<Item = f64>) -> Option<String> {
-    let (least, most) = values.into_iter().map(|x| (x, x)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    let (least, most) =
+        values.into_iter().map(|x| (x, x)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
     Some(if least == most { plain(least) } else { format!("{} to {}", plain(least), plain(most)) })
 }
 

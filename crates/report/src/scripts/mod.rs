@@ -9,8 +9,13 @@ pub struct Language {
     truth: [&'static str; 2],
 }
 
-pub const R: Language = Language { template: include_str!("compare.R"), list: ["list(", ")"], truth: ["FALSE", "TRUE"] };
-pub const PYTHON: Language = Language { template: include_str!("compare.py"), list: ["[", "]"], truth: ["False", "True"] };
+pub const R: Language = Language {
+    template: include_str!("compare.R"),
+    list: ["list(", ")"],
+    truth: ["FALSE", "TRUE"],
+};
+pub const PYTHON: Language =
+    Language { template: include_str!("compare.py"), list: ["[", "]"], truth: ["False", "True"] };
 
 /// Stands in a template for the question.
 const QUESTION: &str = "QUESTION";
@@ -20,7 +25,10 @@ impl Language {
     pub fn script(&self, values: &Values) -> String {
         let title = |&at: &usize| quoted(&values.predictors[at].0);
         let term = |term: &Vec<usize>| self.list(term.iter().map(title));
-        let levels = values.predictors.iter().map(|(_, levels)| self.list(levels.iter().map(|level| quoted(level))));
+        let levels = values
+            .predictors
+            .iter()
+            .map(|(_, levels)| self.list(levels.iter().map(|level| quoted(level))));
         let outcome = match values.outcome {
             ratio if ratio.is_ratio() => format!("log {}", ratio.name()),
             outcome => outcome.name().into(),

@@ -49,31 +49,50 @@ struct Row<'a> {
 /// A row for each term, mean, pair and simple effect of each model, for each reliability, and for
 /// each remark.
 pub fn models_csv(cohort: &Shared) -> String {
-    let header = ["format_version", "simulated"].into_iter().chain(TEXTS).chain(NUMBERS).chain(LAST);
+    let header =
+        ["format_version", "simulated"].into_iter().chain(TEXTS).chain(NUMBERS).chain(LAST);
     let (mut table, reliability) = (TableWriter::new(header), cohort.reliability());
-    let estimates = cohort.fitted_models().flat_map(|model| model.terms().flat_map(|(of, term)| rows(model, &of, term)));
+    let estimates = cohort
+        .fitted_models()
+        .flat_map(|model| model.terms().flat_map(|(of, term)| rows(model, &of, term)));
     let remarks = cohort.fitted_models().flat_map(|model| remarks(cohort, model));
     let exclusions = Row { kind: "note", note: exclusions(cohort), ..Row::default() };
     let start = [number(FORMAT_VERSION.into()), flag(cohort.is_simulated())];
-    for row in estimates.chain(reliability.iter().map(Row::of_reliability)).chain(remarks).chain([exclusions]) {
-        let cells = start.clone().into_iter().chain(row.texts().map(Cell::Text)).chain(row.numbers().map(optional));
+    for row in estimates
+        .chain(reliability.iter().map(Row::of_reliability))
+        .chain(remarks)
+        .chain([exclusions])
+    {
+        let cells = start
+            .clone()
+            .into_iter()
+            .chain(row.texts().map(Cell::Text))
+            .chain(row.numbers().map(optional));
         table.row(cells.chain([Cell::Text(&row.note), optional(row.equivalence_p)]));
     }
     table.finish()
 }
 
 fn rows<'a>(model: &'a ModelResult, of: &[usize], term: &'a Term) -> Vec<Row<'a>> {
-    let (names, blank) = (Names(model), Row { term: model.formula.term_name(of), ..Row::of_model(model) });
+    let (names, blank) =
+        (Names(model), Row { term: model.formula.term_name(of), ..Row::of_model(model) });
     let level = |factor: usize, level: usize| &*model.predictors[factor].levels[level];
     let mean = |mean: &'a Mean| {
-        let levels = Vec::from_iter(of.iter().zip(&mean.levels).map(|(&factor, &at)| level(factor, at)));
-        let row = Row { kind: "mean", levels: levels.join(":"), people: Some(mean.people), ..blank.clone() };
+        let levels =
+            Vec::from_iter(of.iter().zip(&mean.levels).map(|(&factor, &at)| level(factor, at)));
+        let row = Row {
+            kind: "mean",
+            levels: levels.join(":"),
+            people: Some(mean.people),
+            ..blank.clone()
+        };
         Row { test: None, equivalence_p: None, ..row.with_estimate(mean.estimate.as_ref().ok()) }
     };
     let pair = |Pair { levels: [first, second], estimate, p_holm }: &'a Pair| {
         let sign = if model.outcome().is_ratio() { '÷' } else { '−' };
         let levels = format!("{} {sign} {}", level(of[0], *second), level(of[0], *first));
-        Row { kind: "pair", levels, p_holm: Some(*p_holm), ..blank.clone() }.with_estimate(Some(estimate))
+        Row { kind: "pair", levels, p_holm: Some(*p_holm), ..blank.clone() }
+            .with_estimate(Some(estimate))
     };
     let simple = term.simple_effects.iter().map(|simple| {
         let setting = |&(at, value): &(usize, f64)| match model.predictors[at].is_factor() {
@@ -88,7 +107,11 @@ fn rows<'a>(model: &'a ModelResult, of: &[usize], term: &'a Term) -> Vec<Row<'a>
         let levels = effect.estimate.as_ref().map(|_| names.meaning(of)).unwrap_or_default();
         Row { kind: "term", levels, ..blank.clone() }.with_effect(effect)
     });
-    own.into_iter().chain(term.means.iter().map(mean)).chain(term.pairs.iter().map(pair)).chain(simple).collect()
+    own.into_iter()
+        .chain(term.means.iter().map(mean))
+        .chain(term.pairs.iter().map(pair))
+        .chain(simple)
+        .collect()
 }
 
 fn remarks<'a>(cohort: &Cohort, model: &ModelResult) -> Vec<Row<'a>> {
@@ -98,7 +121,11 @@ fn remarks<'a>(cohort: &Cohort, model: &ModelResult) -> Vec<Row<'a>> {
 
 impl<'a> Row<'a> {
     fn of_model(model: &ModelResult) -> Self {
-        Self { formula: model.formula.to_string(), outcome: model.outcome().name(), ..Self::default() }
+        Self {
+            formula: model.formula.to_string(),
+            outcome: model.outcome().name(),
+            ..Self::default()
+        }
     }
 
     fn of_reliability(Reliability { outcome, part, condition, retest }: &Reliability) -> Self {

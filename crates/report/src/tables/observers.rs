@@ -23,7 +23,9 @@ const OBSERVER_COLUMNS: [(&str, Read); 42] = [
     ("trials", |_, observer| number(observer.assessment.measures.answers.trials.into())),
     ("method", |cohort, _| Cell::Text(cohort.method().name())),
     ("sigma_db", |cohort, _| number(cohort.choices.settings.sigma().0)),
-    ("verdict", |_, one| Cell::Text(one.assessment.fit.as_ref().map_or("not_fitted", |fit| fit.verdict.name()))),
+    ("verdict", |_, one| {
+        Cell::Text(one.assessment.fit.as_ref().map_or("not_fitted", |fit| fit.verdict.name()))
+    }),
     ("bias_deg", fitted!(fit => fit.bias_deg)),
     ("bias_from_deg", fitted!(fit => end(fit.bias_interval_deg, 0))),
     ("bias_to_deg", fitted!(fit => end(fit.bias_interval_deg, 1))),
@@ -42,30 +44,46 @@ const OBSERVER_COLUMNS: [(&str, Read); 42] = [
     ("entropy_bits", fitted!(fit => fit.entropy_bits)),
     ("lambda", fitted!(fit => fit.lambda)),
     ("objective", fitted!(fit => fit.objective)),
-    ("goodness_of_fit_p", |_, one| optional(one.assessment.checks().map(|c| c.goodness_of_fit.p_value))),
-    ("symmetry_p", |_, one| optional(one.assessment.checks().and_then(|c| Some(c.symmetry?.p_value)))),
-    ("session_change_deg", |_, one| optional(one.agreement().map(|a| a.mean_vector.bias_change_deg))),
+    ("goodness_of_fit_p", |_, one| {
+        optional(one.assessment.checks().map(|c| c.goodness_of_fit.p_value))
+    }),
+    ("symmetry_p", |_, one| {
+        optional(one.assessment.checks().and_then(|c| Some(c.symmetry?.p_value)))
+    }),
+    ("session_change_deg", |_, one| {
+        optional(one.agreement().map(|a| a.mean_vector.bias_change_deg))
+    }),
     ("session_change_p", |_, one| optional(one.agreement().and_then(|a| a.mean_vector.p_value))),
     ("flags", |_, observer| flags(observer)),
     ("median_rt_ms", |_, observer| optional(observer.assessment.measures.median_rt_ms)),
     ("fast_share", |_, observer| optional(observer.assessment.measures.fast_share)),
     ("longest_streak", |_, observer| optional(observer.assessment.measures.longest_streak)),
-    ("interrupted_trials", |_, observer| number(observer.assessment.measures.interrupted_trials.into())),
+    ("interrupted_trials", |_, observer| {
+        number(observer.assessment.measures.interrupted_trials.into())
+    }),
     ("trials_after_failed_key_check", |_, one| {
         number(one.assessment.measures.trials_after_failed_key_check.into())
     }),
     ("missing_sessions", |_, observer| number(observer.progress.missing_sessions.into())),
-    ("error", |_, observer| Cell::Text(observer.assessment.fit.as_ref().err().map_or("", String::as_str))),
+    ("error", |_, observer| {
+        Cell::Text(observer.assessment.fit.as_ref().err().map_or("", String::as_str))
+    }),
     ("headline_bias_deg", fitted!(fit => fit.headline().bias_deg)),
     ("headline_bias_from_deg", fitted!(fit => end(fit.headline().interval_deg, 0))),
     ("headline_bias_to_deg", fitted!(fit => end(fit.headline().interval_deg, 1))),
     ("session_boundary_change_deg", |_, one| {
         optional(one.agreement().map(|a| a.boundary.bias_change_deg))
     }),
-    ("session_boundary_change_p", |_, one| optional(one.agreement().and_then(|a| a.boundary.p_value))),
+    ("session_boundary_change_p", |_, one| {
+        optional(one.agreement().and_then(|a| a.boundary.p_value))
+    }),
     ("drift_p", |_, observer| optional(observer.assessment.drift().map(|test| test.p_value))),
-    ("catch_trials", |_, observer| number(observer.assessment.measures.catch_trials.answered.into())),
-    ("failed_catch_trials", |_, observer| number(observer.assessment.measures.catch_trials.failed.into())),
+    ("catch_trials", |_, observer| {
+        number(observer.assessment.measures.catch_trials.answered.into())
+    }),
+    ("failed_catch_trials", |_, observer| {
+        number(observer.assessment.measures.catch_trials.failed.into())
+    }),
 ];
 
 /// One row for each observer, ending in whatever facts the tables gave and their shared label.
@@ -73,7 +91,8 @@ pub fn observers_csv(cohort: &Cohort, shared: &Shared) -> String {
     let columns = || IDENTITY.iter().chain(&OBSERVER_COLUMNS);
     let taken = || columns().map(|column| column.0).chain([SHARED_ID]);
     let facts = cohort.observers.iter().flat_map(|observer| observer.facts.iter());
-    let facts = BTreeSet::from_iter(facts.map(|(name, _)| name).filter(|&name| name != "simulated"));
+    let facts =
+        BTreeSet::from_iter(facts.map(|(name, _)| name).filter(|&name| name != "simulated"));
     let titles = Vec::from_iter(facts.iter().map(|name| title(name, taken())));
     let header = columns().map(|column| column.0).chain(titles.iter().map(String::as_str));
     let mut table = TableWriter::new(header.chain([SHARED_ID]));

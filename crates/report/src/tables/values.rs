@@ -4,12 +4,12 @@ use cohort::Shared;
 use cohort::models::ModelResult;
 use experiment::{Cell, TableWriter};
 use fit::model::{Outcome, Standing};
-use fit::{Kind, Reading, wrap_deg};
+use fit::{FORMAT_VERSION, Kind, Reading, wrap_deg};
 
 use super::{flag, number, title};
 use crate::account::Question;
 
-const FIRST: [&str; 2] = ["person", "participant"];
+const FIRST: [&str; 4] = ["format_version", "simulated", "person", "participant"];
 const LAST: [&str; 3] = ["value", "standard_error", "in_means"];
 
 /// The first model's data or, without a model, each person's bias in each condition and part.
@@ -23,6 +23,7 @@ pub struct Values {
     pub main: Option<usize>,
     /// Whether that term lies within people.
     pub is_within: bool,
+    is_simulated: bool,
     rows: Vec<Row>,
 }
 
@@ -38,7 +39,10 @@ struct Row {
 
 impl Values {
     pub fn of(cohort: &Shared) -> Self {
-        cohort.fitted_models().next().map_or_else(|| Self::of_cells(cohort), |model| Self::of_model(cohort, model))
+        cohort
+            .fitted_models()
+            .next()
+            .map_or_else(|| Self::of_cells(cohort), |model| Self::of_model(cohort, model))
     }
 
     fn of_model(cohort: &Shared, model: &ModelResult) -> Self {
@@ -62,8 +66,17 @@ impl Values {
             Question::Means => None,
             Question::Terms(places) => places.first().copied(),
         };
-        let is_within = main.is_some_and(|main| terms[main].iter().any(|&at| model.findings.within[at]));
-        Self { outcome: model.outcome(), predictors: predictors.collect(), terms, main, is_within, rows: rows.collect() }
+        let is_within =
+            main.is_some_and(|main| terms[main].iter().any(|&at| model.findings.within[at]));
+        Self {
+            outcome: model.outcome(),
+            predictors: predictors.collect(),
+            terms,
+            main,
+            is_within,
+            is_simulated: cohort.is_simulated(),
+            rows: rows.collect(),
+        }
     }
 
     fn of_cells(cohort: &Shared) -> Self {
@@ -71,7 +84,8 @@ impl Values {
         for (place, cell) in cells.iter().enumerate() {
             let Some(group) = &cell.group else { continue };
             for person in cell.people.iter().filter(|one| one.estimate().verdict.has_estimate()) {
-                let kind = group.population.as_ref().zip(person.evidence).map(|(all, own)| all.kind(&own));
+                let kind =
+                    group.population.as_ref().zip(person.evidence).map(|(all, own)| all.kind(&own));
                 let centre_deg = group.headline.bias_deg;
                 rows.push(Row {
                     person: person.observer.participant + 1,
@@ -83,18 +97,35 @@ impl Values {
                 });
             }
         }
-        let labels = (cells.len() > 1).then(|| ("cell".into(), cells.iter().map(|cell| cell.label()).collect()));
-        Self { outcome: Outcome::Bias, predictors: Vec::from_iter(labels), terms: Vec::new(), main: None, is_within: false, rows }
+        let labels = (cells.len() > 1)
+            .then(|| ("cell".into(), cells.iter().map(|cell| cell.label()).collect()));
+        Self {
+            outcome: Outcome::Bias,
+            predictors: Vec::from_iter(labels),
+            terms: Vec::new(),
+            main: None,
+            is_within: false,
+            is_simulated: cohort.is_simulated(),
+            rows,
+        }
     }
 
     pub fn csv(&self) -> String {
         let titles = self.predictors.iter().map(|(title, _)| title.as_str());
         let mut table = TableWriter::new(FIRST.into_iter().chain(titles).chain(LAST));
         for row in &self.rows {
-            let predictors = self.predictors.iter().zip(&row.predictors).map(|((_, levels), &value)| {
-                levels.get(value as usize).map_or_else(|| Cell::Plain(value.to_string()), |level| Cell::typed(level))
-            });
-            let first = [number(row.person as f64), Cell::Text(&row.participant)];
+            let predictors =
+                self.predictors.iter().zip(&row.predictors).map(|((_, levels), &value)| {
+                    levels
+                        .get(value as usize)
+                        .map_or_else(|| Cell::Plain(value.to_string()), |level| Cell::typed(level))
+                });
+            let first = [
+                number(FORMAT_VERSION.into()),
+                flag(self.is_simulated),
+                number(row.person as f64),
+                Cell::Text(&row.participant),
+            ];
             let last = [number(row.value), super::optional(row.error), flag(row.is_in_means)];
             table.row(first.into_iter().chain(predictors).chain(last));
         }

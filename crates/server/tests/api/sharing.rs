@@ -2,7 +2,6 @@
 
 use std::io::Cursor;
 
-use analysis::{Analysis, import};
 use rusqlite::params;
 use serde_json::json;
 use zip::ZipArchive;
@@ -38,8 +37,9 @@ fn the_analysis_opens_the_zip_however_repetitive_someones_parcels_are() {
     }
     let zip = server.experimenter().get("trials.zip").body;
     assert!(12 * 190 * 20_000 / zip.len() < import::limits::MAX_RATIO as usize);
-    let imported = Analysis::default().join(import::read("trials.zip", &zip, None));
-    assert_eq!(imported.observers[0].participant, "P01");
+    let tables = import::Source::read("trials.zip", Ok(&zip), &[]).tables;
+    let mut batches = tables.iter().flat_map(|table| &table.batches);
+    assert!(batches.any(|batch| batch.key.participant == "P01"));
 }
 
 #[test]

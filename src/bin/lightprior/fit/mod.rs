@@ -1,136 +1,178 @@
 //! `lightprior fit`: from files to results, on every core.
+//!
+//! The flags become [`Choices`], and [`cohort::resolve`] does the rest, as it does for the lab.
 
 mod args;
+mod choosing;
+mod following;
 mod inputs;
+mod notes;
 mod out;
 mod png;
 mod progress;
+mod reading;
 mod summary;
 
-use analysis::import::Mapping;
-use analysis::{Cohort, Contents, Found, InputDigest, assess, export};
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
+use cohort::{Choices, Cohort, Fits, Formula, Plan};
 use fit::numbers;
+use import::Mapping;
 
-use crate::streams::print;
-use inputs::Input;
+use crate::streams::{print, printable};
+use following::{Followed, Stored};
+use reading::Files;
 
 pub use args::Args;
 pub use png::png_of_svg;
 pub use progress::in_parallel;
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let given = args.given_analysis()?;
-    let mappings = args.mappings(given.as_ref())?;
-    let people = args.people()?;
-    let inputs = inputs::list(&args.files, args.out.as_deref())?;
-    let (found, digests, failures) =
-        read(&inputs, &mappings, given.is_some() || args.out.is_some());
+    let (files, mut choices) = read(&args)?;
+    args.amend(&mut choices)?;
+    let mut analysis = Analysis { files, standing: choices.models.clone(), fits: Fits::new() };
+    let plan = analysis.plan(&args, choices)?;
+    let (plan, cohort) = analysis.fit(&args, plan)?;
+    args.models.check(&cohort)?;
+    args.export.check(&cohort)?;
 
-    let (repeating, mut notes) = (given.is_some(), Vec::new());
-    if !repeating {
-        notes.extend(found.of_dataset.iter().map(|(path, _)| format!("Following {path}.")));
-        notes.extend(
-            found.loose.iter().map(|(path, _)| format!("{path} is followed only with --analysis.")),
-        );
-    }
-    let replaced = args.replaced_analysis().unwrap_or_default();
-    let mut analysis = found.follow(given, &replaced);
-    if !repeating && !replaced.exclusions.is_empty() && replaced.exclusions != analysis.exclusions {
-        notes.push("The export being replaced had exclusions; --analysis keeps them.".into());
-    }
-    args.amend(&mut analysis)?;
-    for participant in &args.erase {
-        let mut sessions = found.tables.iter().flat_map(|table| &table.sessions);
-        let is_there = sessions.any(|rows| rows.key.participant == *participant);
-        ensure!(is_there, "cannot erase {participant:?}: no participant has that identifier");
-    }
-    if !mappings.is_empty() {
-        analysis.mappings = mappings;
-    }
-    let imported = found.join(&mut analysis);
-    analysis.within.retain(|name| imported.within.iter().any(|factor| factor.column == *name));
-    summary::warn(&imported);
-    summary::note(&notes);
-    ensure!(!imported.observers.is_empty(), "found no answers to fit{}", summary::cause(&imported));
-
-    let options = analysis.options(imported.observers.len());
-    let observers = in_parallel("Fitting", &imported.observers, |data| assess(data, &options));
-    let mut cohort = Cohort::new(&imported, observers, options, analysis);
-    let digests = cohort.used_inputs(digests);
-    if repeating {
-        summary::note(&cohort.analysis.differences(&digests));
-    }
-    cohort.analysis.inputs = digests;
-    exclude(&mut cohort, &args)?;
-    if let Some(people) = people {
-        cohort.join_people(people).context("cannot join the table of people")?;
-    }
-    summary::note(cohort.unlisted_notice().as_slice());
-    summary::note(&impossible_models(&cohort));
-    args.add_models(&mut cohort)?;
-
+    let faults = analysis.files.faults();
+    let inputs = analysis.files.into_inputs();
+    drop(analysis.fits);
     if let Some(folder) = &args.out {
-        out::write(folder, &cohort, imported.observers, &inputs, args.settings_files())?;
+        out::write(folder, &cohort, plan, &inputs, &args)?;
     }
-    print(&if args.json { export::fit_json(&cohort) } else { summary::text(&cohort) })?;
-    conclude(&cohort, failures)
+    print(&if args.json { report::fit_json(&cohort) } else { summary::text(&cohort) })?;
+    conclude(&cohort, faults)
 }
 
-/// What the files hold, the digests of those with answers if they are wanted, and how many tables
-/// could not be read. A file that the user named must hold results, while a folder or an archive
-/// may also hold other things.
-fn read(inputs: &[Input], mappings: &[Mapping], hashed: bool) -> (Found, Vec<InputDigest>, usize) {
-    let read = in_parallel("Reading", inputs, |input| {
-        let bytes = input.bytes();
-        let digest = bytes.iter().find(|_| hashed).map(|bytes| InputDigest::of(&input.name, bytes));
-        let contents = Contents::read(&input.name, bytes, mappings);
-        (digest.filter(|_| contents.has_answers()), contents)
-    });
-    let (digests, contents): (Vec<_>, Vec<_>) = read.into_iter().unzip();
-    let failures =
-        inputs.iter().zip(&contents).map(|(input, contents @ Contents { tables, .. })| {
-            let errors = || tables.iter().filter_map(|table| table.summary.error.as_ref());
-            let fruitless =
-                input.named && !contents.has_settings() && errors().count() == tables.len();
-            errors().filter(|error| !error.problem.is_unrelated()).count().max(fruitless.into())
-        });
-    (Found::among(&contents), digests.into_iter().flatten().collect(), failures.sum())
+/// What the files hold, and the choices that are stored for them.
+fn read(args: &Args) -> anyhow::Result<(Files, Choices)> {
+    let stored = Stored::read(args)?;
+    let followed = stored.followed(args);
+    let open_mapping =
+        |path: &std::path::PathBuf| inputs::open("mapping", path, Mapping::from_bytes);
+    let mut mappings = args.mapping.iter().map(open_mapping).collect::<Result<Vec<_>, _>>()?;
+    if let Some(followed) = followed.as_ref().filter(|_| mappings.is_empty()) {
+        mappings.clone_from(&followed.choices.mappings);
+    }
+    let inputs = inputs::list(&args.files, args.out.as_deref())?;
+    let mut files = Files::read(inputs, &mappings, stored.is_given() || args.out.is_some());
+
+    let found = files.found();
+    if args.mapping.is_empty() && !stored.is_given() && !found.mappings.is_empty() {
+        notes::say(found.mappings.iter().map(|(name, _)| format!("Following {name}.")));
+        let mut with_found = Choices { mappings, ..Choices::default() };
+        found.mappings.iter().for_each(|(_, mapping)| with_found.add_mapping(mapping.clone()));
+        mappings = with_found.mappings;
+        files.map_again(&mappings);
+    }
+    let Followed { mut choices, is_left_over, notes } = match followed {
+        Some(followed) => followed,
+        None => stored.brought(&found, &files.datasets(&found, args.earlier_export))?,
+    };
+    notes::of_settings(&found, &notes, args);
+    if !mappings.is_empty() {
+        choices.mappings = mappings;
+    }
+    if is_left_over && args.models.are_given() {
+        choices.models = None;
+    }
+    files.drop_replaced(&choices, args.earlier_export)?;
+    Ok((files, choices))
 }
 
-fn exclude(cohort: &mut Cohort, args: &Args) -> anyhow::Result<()> {
-    let exclusions = &mut cohort.analysis.exclusions;
-    exclusions.retain(|_| !args.include_all);
-    for request in &args.exclude {
-        exclusions.exclude_named(&cohort.observers, request)?;
+/// The files, and what has been made of them so far.
+struct Analysis {
+    files: Files,
+    /// The models that were stored, which those of the flags join.
+    standing: Option<Vec<Formula>>,
+    fits: Fits,
+}
+
+impl Analysis {
+    /// The plan for `choices`, with the people that the flags name. It fails on any open question.
+    fn plan(&self, args: &Args, mut choices: Choices) -> anyhow::Result<Plan> {
+        choices.models = self.models_with(args.models.formulas(None)?);
+        let first = self.answered(args, &choices);
+        let decided = args.who.decide(&first);
+        // An open question may be why a name means nobody.
+        let decided = decided.or_else(|error| ask(&first).and(Err(error)))?;
+        let mut plan =
+            if decided == *first.choices() { first } else { self.answered(args, &decided) };
+        ask(&plan)?;
+
+        let digests = self.files.digests(&plan);
+        if args.analysis.is_some() {
+            notes::say(choices.differences(&digests));
+        }
+        plan.record_inputs(digests);
+        notes::of_plan(&plan);
+        ensure!(!plan.observers.is_empty(), "found no answers to fit{}", notes::cause(&plan));
+        args.people.check(&plan)?;
+        Ok(plan)
     }
-    exclusions.exclude_flagged(&cohort.observers, &args.exclude_flagged);
-    summary::note(exclusions.idle(&cohort.observers).as_slice());
+
+    /// The plan for `choices`, once the flags have answered what questions they can.
+    fn answered(&self, args: &Args, choices: &Choices) -> Plan {
+        let plan = self.files.resolve(choices);
+        let replies = plan.questions.iter().flat_map(|question| &question.replies);
+        let mut choices = plan.choices().clone();
+        for reply in replies.filter(|reply| args.replies_with(&reply.edit)) {
+            choices.apply(reply.edit.clone());
+        }
+        if choices == *plan.choices() { plan } else { self.answered(args, &choices) }
+    }
+
+    fn models_with(&self, asked: Vec<Formula>) -> Option<Vec<Formula>> {
+        let mut models = self.standing.clone();
+        for formula in asked {
+            let models = models.get_or_insert_default();
+            models.extend((!models.contains(&formula)).then_some(formula));
+        }
+        models
+    }
+
+    /// Fits `plan`, and plans again if the data show that `--compare` meant another model.
+    fn fit(&mut self, args: &Args, plan: Plan) -> anyhow::Result<(Plan, Cohort)> {
+        let cohort = self.complete(&plan);
+        let models = self.models_with(args.models.formulas(Some(&cohort))?);
+        if models == plan.choices().models {
+            return Ok((plan, cohort));
+        }
+        let plan = self.files.resolve(&Choices { models, ..plan.choices().clone() });
+        let cohort = self.complete(&plan);
+        Ok((plan, cohort))
+    }
+
+    fn complete(&mut self, plan: &Plan) -> Cohort {
+        let depth = plan.full_depth();
+        let needs = plan.needs(depth, &self.fits);
+        self.fits.extend(in_parallel("Fitting", &needs, |need| (need.key, need.job().run())));
+        plan.complete(depth, &self.fits)
+    }
+}
+
+/// Fails with the plan's questions, if it has any, and the flags that answer them.
+fn ask(plan: &Plan) -> anyhow::Result<()> {
+    let each = plan.questions.iter().map(|one| printable(&format!("{} {}", one.text, one.flags)));
+    let questions = Vec::from_iter(each.map(|text| text.trim_end().to_owned()));
+    ensure!(questions.is_empty(), "{}", questions.join("\n"));
     Ok(())
 }
 
-/// Why any model of an analysis that is being repeated no longer suits the data.
-fn impossible_models(cohort: &Cohort) -> Vec<String> {
-    let formulas = cohort.analysis.models.iter().flatten();
-    let cause =
-        |formula| Some(format!("cannot fit \"{formula}\": {}", cohort.model(formula).err()?));
-    formulas.filter_map(cause).collect()
-}
-
 /// Fails, after all that could be done has been, if any file or fit did.
-fn conclude(cohort: &Cohort, failures: usize) -> anyhow::Result<()> {
-    let unfitted = cohort.included().filter_map(|m| Some((&m.id, m.fit.as_ref().err()?)));
-    let unfitted: Vec<_> = unfitted.collect();
-    match (failures as u64, unfitted.first()) {
-        (0, None) => Ok(()),
-        (0, Some((id, error))) => {
-            bail!(
-                "{} could not be fitted; {id}: {error}",
-                numbers::count(unfitted.len() as u64, "observer")
-            )
-        }
-        (files, _) => {
-            bail!("{} could not be read; the results leave that out", numbers::count(files, "file"))
-        }
+fn conclude(cohort: &Cohort, faults: usize) -> anyhow::Result<()> {
+    if faults > 0 {
+        let files = numbers::count(faults as u64, "file");
+        bail!("{files} could not be read; the results leave that out");
     }
+    let unfitted = Vec::from_iter(cohort.included().filter(|one| one.assessment.fit.is_err()));
+    if let Some(first) = unfitted.first()
+        && let Err(cause) = &first.assessment.fit
+    {
+        let people =
+            numbers::count(Cohort::people_among(unfitted.iter().copied()) as u64, "participant");
+        bail!("{people} could not be fitted; {}: {cause}", printable(&first.id));
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use anyhow::Context;
-use plot::{PNG_SCALE, with_resolution};
+use plot::{Fonts, PNG_SCALE, with_resolution};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::fontdb::Database;
 use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
@@ -11,6 +11,8 @@ use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
 static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
     FontdbResolver::new(|| {
         let mut fonts = Database::new();
+        Fonts::built_in().files.into_iter().for_each(|file| fonts.load_font_data(file.into()));
+        // For the scripts that Arimo lacks.
         fonts.load_font_data(dejavu::sans::regular().into());
         fonts.load_font_data(dejavu::sans::bold().into());
         fonts

@@ -1,16 +1,16 @@
-//! The paper's Figures 2 to 5, as SVG. Each says that it is simulated.
+//! The paper's Figures 2 to 5. The caption of each says that it is simulated.
 
 use experiment::Angle;
 use fit::{Decibels, Fit, ObserverModel, Prior};
 use plot::{
-    Axis, COLUMN, Captioned, Chart, Figure, Ink, Mark, PAGE, Panels, PriorGrid, PriorPlot, Series,
-    Stroke,
+    Axis, COLUMN, Captioned, Chart, Figure, Ink, Mark, PAGE, Panels, Print, PriorGrid, PriorPlot,
+    Series, Stroke, Width,
 };
 
 use super::simulation::{HUMAN_KAPPA, Recovery};
 
 /// Figure 2.
-pub fn recovery(run: &Recovery) -> String {
+pub fn recovery(run: &Recovery) -> Print {
     let validation = Chart::cross_validation(&run.fit);
     let (closest, points) = (run.closest_lambda(), || run.divergences.iter().copied());
     let divergence = Chart {
@@ -23,16 +23,16 @@ pub fn recovery(run: &Recovery) -> String {
     let prior = PriorPlot { overlay, ..PriorPlot::of_fit(&run.fit) };
     let square = |chart| Box::new(Chart { aspect: Some(1.0), ..chart });
     let panels = Panels(vec![square(validation), square(divergence), Box::new(prior)]);
-    svg(panels, "Simulated observer: von Mises prior, κ = 0.33, 45° left, σ = 1 dB.", PAGE)
+    print(panels, "Simulated observer: von Mises prior, κ = 0.33, 45° left, σ = 1 dB.", PAGE)
 }
 
 /// Figure 3.
-pub fn cross_validation(fit: &Fit) -> String {
-    svg(Chart::cross_validation(fit), "Simulated observer a of Figure 4, σ = 2 dB.", COLUMN)
+pub fn cross_validation(fit: &Fit) -> Print {
+    print(Chart::cross_validation(fit), "Simulated observer a of Figure 4, σ = 2 dB.", COLUMN)
 }
 
 /// Figure 4.
-pub fn eight_observers(fits: &[Fit]) -> String {
+pub fn eight_observers(fits: &[Fit]) -> Print {
     let plot = |(letter, fit): (char, &Fit)| {
         PriorPlot::of_fit(fit).titled(&format!("{letter}: {:.0}° left", fit.bias_deg))
     };
@@ -40,11 +40,11 @@ pub fn eight_observers(fits: &[Fit]) -> String {
     let note = format!(
         "Simulated observers at the published biases, κ = {HUMAN_KAPPA}, fitted with λ = 400 and σ = 2 dB."
     );
-    svg(grid, &note, PAGE)
+    print(grid, &note, PAGE)
 }
 
 /// Figure 5, with a third panel for the answers that both observers give.
-pub fn sigma_is_undetermined() -> String {
+pub fn sigma_is_undetermined() -> Print {
     let observers = [2.0, 1.0].map(|sigma_db| ObserverModel {
         sigma: Decibels(sigma_db),
         ..ObserverModel::new(Prior::von_mises(Angle::UP, sigma_db / 2.0))
@@ -67,7 +67,7 @@ pub fn sigma_is_undetermined() -> String {
         Box::new(log_prior(weak)),
         Box::new(same_answers),
     ]);
-    svg(panels, "Simulated observers. Halving both log p and σ changes no prediction.", PAGE)
+    print(panels, "Simulated observers. Halving both log p and σ changes no prediction.", PAGE)
 }
 
 /// The log prior, with the noisy readings of it at one direction and its opposite.
@@ -99,9 +99,10 @@ fn round_the_circle(value: impl Fn(Angle) -> f64) -> impl Iterator<Item = (f64, 
 }
 
 fn directions() -> Axis {
-    Axis::new("Direction (90° is up)").range(0.0, 360.0).step(90.0).unit("°")
+    Axis::new("Direction (90° is up)").range(0.0, 360.0).step(90.0).unit("°").reversed()
 }
 
-fn svg(figure: impl Figure + 'static, note: &str, width: f64) -> String {
-    Captioned { figure: Box::new(figure), note: note.into(), detail: note.into() }.svg(width)
+fn print(figure: impl Figure + 'static, note: &str, width: f64) -> Print {
+    let figure = Captioned { figure: Box::new(figure), note: note.into(), detail: note.into() };
+    Print::new(&figure, Width::Pixels(width))
 }

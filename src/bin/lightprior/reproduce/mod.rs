@@ -19,7 +19,7 @@ const REPEATS: usize = 101;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder for the figures (SVG and PNG) and the table of numbers
+    /// The folder for the figures (SVG and PNG), their captions and the table of numbers
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The seed of the simulated answers
@@ -40,15 +40,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 
     let folder = Folder::stage(&args.out, "reproduce")?;
-    for (name, svg) in [
+    let mut captions = String::new();
+    for (name, figure) in [
         ("figure-2", figures::recovery(&recoveries[0])),
         ("figure-3", figures::cross_validation(&runs_of_a[0])),
         ("figure-4", figures::eight_observers(&eight)),
         ("figure-5", figures::sigma_is_undetermined()),
     ] {
+        let svg = figure.svg();
+        captions += &format!("{name}\n{}\n\n", figure.caption());
         folder.add(&format!("{name}.svg"), svg.as_bytes())?;
         folder.add(&format!("{name}.png"), &png_of_svg(&svg)?)?;
     }
+    folder.add("captions.txt", captions.as_bytes())?;
     let table = numbers(&recoveries, &runs_of_a, &eight)?;
     folder.add("numbers.md", table.as_bytes())?;
     folder.commit(|_| true)?;

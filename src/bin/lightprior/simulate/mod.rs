@@ -1,10 +1,11 @@
 //! `lightprior simulate`: trial files from observers whose priors are known.
 
+mod seal;
 mod value;
 
 use std::path::PathBuf;
 
-use experiment::trial_file::{self, file_stem};
+use experiment::trial_file::file_stem;
 use experiment::{Adaptive, Angle, Part, Study, StudyFile};
 use fit::numbers;
 use fit::{Decibels, HUMAN_SIGMA, ObserverModel, Prior, simulate_parts};
@@ -85,7 +86,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     // Runs that differ in anything get different names, or a fit of both would take them for one.
     let arguments = (args.seed, &args.truth, &args.condition, study.to_json());
     let seed = Sha256::digest(serde_json::to_vec(&arguments)?).into();
-    let folder = Folder::stage(&args.out, "simulate")?.without_manifest();
+    let folder = Folder::stage(&args.out, "simulate")?.without_manifest(seal::is_intact);
     let numbers: Vec<u32> = (1..=args.observers).collect();
     let written = in_parallel("Running", &numbers, |&number| {
         let mut rng = ChaCha8Rng::from_seed(seed);
@@ -98,7 +99,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     });
     written.into_iter().collect::<Result<(), _>>()?;
     // Other seeds and conditions may share the folder.
-    let written = numbers::count(folder.commit(|_| false)? as u64, "simulated observer");
+    let written = numbers::count(folder.commit(|_| false)? as u64, "simulated participant");
     println!("Wrote {written} to {}", args.out.display());
     Ok(())
 }
@@ -130,7 +131,7 @@ fn trials(
     let condition = study.condition(participant, args.condition.as_deref());
     let observers = args.truth.draw(study.design().parts(), condition, &mut person, rng);
     let observers: Vec<_> = observers.iter().collect();
-    trial_file::write(&simulate_parts(study, participant, condition, &observers, rng))
+    seal::sealed_file(&simulate_parts(study, participant, condition, &observers, rng))
 }
 
 impl Truth {
