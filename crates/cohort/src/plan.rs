@@ -167,6 +167,11 @@ impl Plan {
         own.map(|piece| &piece.batch.key.run).filter(|run| !run.is_empty())
     }
 
+    /// Whether it holds every session that its studies planned, each to its end.
+    pub fn is_whole(&self) -> bool {
+        self.series.iter().all(|own| own.progress.missing_sessions == 0 && !own.progress.unfinished)
+    }
+
     /// All the answers of the participant at this place.
     pub fn participant(&self, place: usize) -> Selector {
         Selector::of_member(&self.members[place])

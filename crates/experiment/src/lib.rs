@@ -44,7 +44,7 @@ pub use log::{
     SessionLink, random_name, study_key,
 };
 pub use outbox::{Outbox, Parcel};
-pub use progress::{Collection, Erasure, RefusedParcels, SessionProgress};
+pub use progress::{Collection, Erased, Erasure, RefusedParcels, SessionProgress};
 pub use read_back::{OwnAnswers, read_back};
 pub use replay::ReplayError;
 pub use run::Run;

@@ -15,24 +15,33 @@ pub struct Collection {
     pub route: Route,
     /// What the server has refused since it started.
     pub refused: Vec<RefusedParcels>,
-    /// When it started, in Unix time.
-    pub started_at_ms: u64,
+    /// The name of its database, which outlasts a restart.
+    pub database: String,
 }
 
 impl Collection {
-    /// The participants who have been erased since `earlier`. After a restart the server may have
-    /// another data folder, so someone's absence then says nothing.
-    pub fn erased_since<'a>(&self, earlier: &'a Self) -> Vec<&'a str> {
-        if self.started_at_ms != earlier.started_at_ms {
-            return Vec::new();
+    /// What has been erased since `earlier`, even while the server was stopped. If it now has
+    /// another database, somebody's absence says nothing.
+    pub fn erased_since(&self, earlier: &Self) -> Erased {
+        let is_same = self.database == earlier.database;
+        let runs = BTreeSet::from_iter(self.sessions.iter().map(|own| &own.run));
+        let people = BTreeSet::from_iter(self.sessions.iter().map(|own| &own.participant));
+        let gone = earlier.sessions.iter().filter(|own| is_same && !runs.contains(&own.run));
+        let withdrawn = gone.clone().filter(|own| !people.contains(&own.participant));
+        Erased {
+            runs: gone.map(|own| own.run.clone()).collect(),
+            people: withdrawn.map(|own| [own.study.clone(), own.participant.clone()]).collect(),
         }
-        let present = self.participants();
-        earlier.participants().into_iter().filter(|name| !present.contains(name)).collect()
     }
+}
 
-    fn participants(&self) -> BTreeSet<&str> {
-        self.sessions.iter().map(|session| session.participant.as_str()).collect()
-    }
+/// What has left a server's database.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Erased {
+    /// The names of the runs.
+    pub runs: BTreeSet<String>,
+    /// The study and the identifier of each participant who has no run left.
+    pub people: BTreeSet<[String; 2]>,
 }
 
 /// Parcels of trials that a server has refused with one status.
@@ -139,15 +148,18 @@ mod tests {
     }
 
     #[test]
-    fn only_someone_who_vanishes_from_the_same_server_was_erased() {
-        let collection = |names: &[&str], started_at_ms| Collection {
-            sessions: names.iter().copied().map(session).collect(),
+    fn only_what_vanishes_from_the_same_database_was_erased() {
+        let run = |run: &&str| SessionProgress { run: (*run).into(), ..session(&run[..1]) };
+        let collection = |runs: &[&str], database: &str| Collection {
+            sessions: runs.iter().map(run).collect(),
             route: Route::Server,
             refused: Vec::new(),
-            started_at_ms,
+            database: database.into(),
         };
-        let earlier = collection(&["a", "b", "b"], 1);
-        assert_eq!(collection(&["b", "c"], 1).erased_since(&earlier), ["a"]);
-        assert!(collection(&[], 2).erased_since(&earlier).is_empty());
+        let earlier = collection(&["a1", "b1", "b2"], "one");
+        let erased = collection(&["b2", "c1"], "one").erased_since(&earlier);
+        assert_eq!(Vec::from_iter(&erased.runs), ["a1", "b1"]);
+        assert_eq!(Vec::from_iter(erased.people.iter().map(|[_, id]| id)), ["a"]);
+        assert_eq!(collection(&[], "other").erased_since(&earlier), Erased::default());
     }
 }

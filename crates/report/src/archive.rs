@@ -35,6 +35,12 @@ impl Archive {
         }
     }
 
+    /// Adds all the files of a [finished](Self::finish) archive, without packing them again.
+    pub fn append(&mut self, finished: &[u8]) {
+        let other = zip::ZipArchive::new(Cursor::new(finished)).expect("it is one of our own");
+        self.zip.merge_archive(other).expect(IN_MEMORY);
+    }
+
     /// Whether a file has been added at `path`.
     pub fn contains(&self, path: &str) -> bool {
         self.paths.contains(path)

@@ -74,7 +74,7 @@ async fn overview(
         sessions: server.store.read(|database| Ok(runs::progress(database)?)).await?,
         route: server.store.offer.study.route(),
         refused: server.refused.list(),
-        started_at_ms: server.started_at_ms,
+        database: server.store.collection.clone(),
     }))
 }
 

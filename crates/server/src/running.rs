@@ -1,6 +1,5 @@
 use std::io;
 use std::sync::Arc;
-use std::time::UNIX_EPOCH;
 
 use anyhow::Context;
 use tokio::runtime::Runtime;
@@ -39,7 +38,6 @@ impl Running {
             secret: Secret::read_or_make(&config.data)?,
             addresses: Addresses { listening, public_url: config.public_url },
             refused: Refused::default(),
-            started_at_ms: UNIX_EPOCH.elapsed()?.as_millis() as u64,
             on_failure: config.on_failure,
         });
         let router = router(server.clone(), config.max_mb_per_minute);

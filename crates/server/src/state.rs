@@ -19,7 +19,6 @@ pub struct Server {
     pub secret: Secret,
     pub addresses: Addresses,
     pub refused: Refused,
-    pub started_at_ms: u64,
     pub on_failure: fn(&str),
 }
 

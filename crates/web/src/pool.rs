@@ -51,8 +51,14 @@ impl WorkerPool {
 
     /// Ends every worker, which also frees its memory.
     pub fn cancel(self) {
+        self.workers.write_value().by_lane.clear();
+        self.interrupt();
+    }
+
+    /// Ends the task under way. Workers that have nothing to do stay, ready for the next.
+    pub fn interrupt(self) {
         self.workers.update_value(|workers| {
-            workers.by_lane.clear();
+            workers.by_lane.retain(|_, worker| worker.is_idle());
             workers.cancellations += 1;
         });
         self.progress.set(None);
@@ -122,17 +128,31 @@ impl Task {
         request: impl Fn(&T) -> R,
     ) -> Result<Vec<R::Reply>, WorkerError> {
         self.begin(doing, items.len());
+        let replies = Vec::from_iter(items.iter().map(|_| Cell::new(None)));
+        let places = Vec::from_iter(items.iter().zip(&replies));
+        self.for_each(&places, |(item, _)| request(item), |(_, own), reply| own.set(Some(reply)))
+            .await?;
+        Ok(replies.into_iter().filter_map(Cell::into_inner).collect())
+    }
+
+    /// Deals the same as steps of the present stage, and hands `take` each reply as it comes. What
+    /// it has taken outlasts a cancellation.
+    pub async fn for_each<T, R: Request>(
+        self,
+        items: &[T],
+        request: impl Fn(&T) -> R,
+        take: impl Fn(&T, R::Reply),
+    ) -> Result<(), WorkerError> {
         let batches =
             Vec::from_iter(items.chunks((items.len() / (8 * self.pool.size)).clamp(1, 8)));
-        let replies = Vec::from_iter(batches.iter().map(|_| Cell::default()));
         let work = async |lane, place: usize| {
             let requests = Vec::from_iter(batches[place].iter().map(&request));
-            replies[place].set(self.call_each(lane, &requests).await?);
+            let replies = self.call_each(lane, &requests).await?;
+            batches[place].iter().zip(replies).for_each(|(item, reply)| take(item, reply));
             self.advance(requests.len());
             Ok(())
         };
-        self.deal(batches.len(), &|lane, place| Box::pin(work(lane, place))).await?;
-        Ok(replies.into_iter().flat_map(Cell::into_inner).collect())
+        self.deal(batches.len(), &|lane, place| Box::pin(work(lane, place))).await
     }
 
     /// Hands `work` the places up to `batches`, each with the lane that is next free.

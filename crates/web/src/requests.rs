@@ -1,9 +1,7 @@
 //! The calculations that any page may hand to its worker.
 
 use experiment::{Angle, PAIRS};
-use fit::{
-    CHECK_SEED, Checks, Fit, FitSettings, Plan, PlanSettings, Tally, check, fit, plan, suggest,
-};
+use fit::{CHECK_SEED, Checks, Fit, FitSettings, Tally, check, fit, suggest};
 use serde::{Deserialize, Serialize};
 
 use crate::worker::Request;
@@ -66,14 +64,5 @@ impl Request for Baseline {
 
     fn answer(self) -> Result<Self::Reply, String> {
         Ok(fit::baseline_bias_deg(&self.0))
-    }
-}
-
-impl Request for PlanSettings {
-    const NAME: &'static str = "plan";
-    type Reply = Plan;
-
-    fn answer(self) -> Result<Plan, String> {
-        plan(&self).map_err(|error| error.to_string())
     }
 }

@@ -101,6 +101,11 @@ impl Worker {
         Self { worker, calls }
     }
 
+    /// Whether it has answered every call.
+    pub fn is_idle(&self) -> bool {
+        self.calls.borrow().waiting.is_empty()
+    }
+
     /// Sends `request` at once. Several calls may be under way together.
     pub fn call<R: Request>(
         &self,

@@ -1,12 +1,13 @@
 //! The Analyse tab: which of its screens is on show, and what surrounds them all.
 
+use cohort::Choices;
 use fit::numbers::count;
 use leptos::prelude::*;
 use web::pool::Progress;
 use web::widgets::{alert, button, note};
 
 use crate::state::Lab;
-use crate::{cohort, intake, mapping, observer};
+use crate::{intake, mapping, observer, overview};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -22,9 +23,9 @@ impl Screen {
     pub fn of(lab: Lab) -> Self {
         if lab.mapping_table.read().is_some() {
             Self::Mapping
-        } else if lab.loaded.read().inputs.is_empty() {
+        } else if lab.shown().inputs.is_empty() {
             Self::Empty
-        } else if lab.observer.get().is_some_and(|id| lab.with_observer(&id, |_| ()).is_some()) {
+        } else if lab.observer.get().is_some_and(|id| lab.shown().observer(&id).is_some()) {
             Self::Observer
         } else {
             Self::Cohort
@@ -33,7 +34,7 @@ impl Screen {
 }
 
 pub fn analyse(lab: Lab, screen: Memo<Screen>, dragging: ReadSignal<bool>) -> AnyView {
-    let is_empty = Memo::new(move |_| lab.loaded.read().inputs.is_empty());
+    let is_empty = Memo::new(move |_| lab.shown().inputs.is_empty());
     let editor =
         move || lab.mapping_table.get().map(|table| untrack(|| mapping::editor(lab, table)));
     let person = move || {
@@ -42,12 +43,14 @@ pub fn analyse(lab: Lab, screen: Memo<Screen>, dragging: ReadSignal<bool>) -> An
     };
     // The cohort is only hidden behind an observer, so that its page and order are kept.
     let everyone =
-        move || if is_empty.get() { welcome(lab) } else { untrack(|| cohort::view(lab)) };
+        move || if is_empty.get() { welcome(lab) } else { untrack(|| overview::view(lab)) };
     let is_behind = move || matches!(screen.get(), Screen::Mapping | Screen::Observer);
     view! {
         <div class="analyse" class:dragging=dragging data-busy=move || lab.is_busy().to_string()>
             <h1>"Analyse results"</h1>
+            {move || lab.is_simulating().then(|| simulation(lab))}
             {move || lab.message.get().map(alert)}
+            {move || lab.bench.remarks.get().into_iter().map(alert).collect_view()}
             {editor}
             {person}
             <div hidden=is_behind>{everyone}</div>
@@ -57,17 +60,31 @@ pub fn analyse(lab: Lab, screen: Memo<Screen>, dragging: ReadSignal<bool>) -> An
     .into_any()
 }
 
+fn simulation(lab: Lab) -> AnyView {
+    let leave = move || {
+        lab.end_simulation();
+        lab.refresh();
+    };
+    view! {
+        <div class="panel simulated" data-notice="simulated">
+            <p><b>"These data are simulated."</b>" They are kept apart from your own files and choices."</p>
+            {button("end-simulation", "Leave the simulation", leave)}
+        </div>
+    }
+    .into_any()
+}
+
 fn welcome(lab: Lab) -> AnyView {
     // The workers load while the user looks for their files.
     lab.pool.warm();
-    let exclusions = move || match lab.cohort.read().analysis.exclusions.len() {
+    let exclusions = move || match lab.chosen(|own| own.exclusions.len()) {
         0 => String::new(),
         some => format!(", with {}", count(some as u64, "exclusion")),
     };
     view! {
-        <div class="notice" data-notice="kept" hidden=move || !lab.cohort.read().analysis.has_choices()>
+        <div class="notice" data-notice="kept" hidden=move || !lab.chosen(Choices::has_any)>
             <p>"Your choices are kept"{exclusions}". They will apply to the files that you add."</p>
-            {button("forget", "Forget them", move || cohort::start_again(lab))}
+            {button("forget", "Forget them", move || lab.start_again())}
         </div>
         <div class="drop">
             <p class="headline">"Drop files, folders or zips here"</p>
@@ -82,12 +99,13 @@ fn welcome(lab: Lab) -> AnyView {
                     <li>"A table with the columns "<code>"participant"</code>", "
                         <code>"angle_deg"</code>" and "<code>"response"</code>"."</li>
                     <li>"CSV, TSV, xlsx or JSON from jsPsych, PsychoPy and other tools. You say what each column holds."</li>
+                    <li>"Tables with a row for each participant, such as Prolific’s demographic export."</li>
                     <li>"An export or its dataset, or your files with an "<code>"analysis.json"</code>", to repeat that analysis."</li>
                 </ul>
             </section>
             <section>
                 <h2>"No data yet?"</h2>
-                <p>"Explore twelve simulated observers, from their polar plots to the finished report."</p>
+                <p>"Explore twelve simulated participants, from their polar plots to the finished report."</p>
                 {button("example", "Show a simulated example", move || lab.show_example())}
             </section>
         </div>
@@ -105,7 +123,7 @@ fn progress(lab: Lab) -> AnyView {
             <progress aria-label="Progress" max=move || read(|progress| progress.total.max(1))
                 value=move || counted().map(|progress| progress.done)></progress>
             <span>{move || counted().map(|at| format!("{} of {}", at.done, at.total))}</span>
-            {button("cancel", "Cancel", move || lab.ask_to_cancel())}
+            {button("cancel", "Cancel", move || lab.cancel())}
         </div>
     }
     .into_any()

@@ -23,14 +23,14 @@ pub fn keep_work(lab: Lab) {
 }
 
 fn keep_choices(lab: Lab) {
-    lab.cohort.write().analysis = kept().unwrap_or_default();
+    lab.bench.reset(Vec::new(), kept().unwrap_or_default());
     // Where storage is refused, the question on leaving is the only guard.
-    Effect::new(move || _ = keep(&lab.cohort.read().analysis));
+    Effect::new(move || _ = lab.own_choices(keep));
 }
 
 fn ask_before_leaving(lab: Lab) {
     window_event_listener_untyped("beforeunload", move |event| {
-        if untrack(|| lab.is_busy() || !lab.loaded.read().inputs.is_empty()) {
+        if untrack(|| lab.has_own_files()) {
             event.prevent_default();
         }
     });

@@ -1,11 +1,10 @@
-//! The lab page: plan a study, design it, collect its data and analyse them.
+//! The lab page: design a study, collect its data and analyse them.
 //!
 //! [`state::Lab`] holds an analysis, and the views follow it. Files are read, fitted and exported
 //! in workers, which run this same module so that what they share with the page is fetched once.
 
 mod analyse;
 mod builder;
-mod cohort;
 mod collected;
 mod exclusion;
 mod figure;
@@ -14,7 +13,7 @@ mod keeping;
 mod mapping;
 mod models;
 mod observer;
-mod planning;
+mod overview;
 mod state;
 mod study_file;
 mod tabs;
@@ -48,26 +47,24 @@ fn page() -> impl IntoView {
         }
     });
     let help = move || match (tab.get(), screen.get()) {
-        (Tab::Plan, _) => "analysis#planning",
         (Tab::Design, _) => "designing",
         (Tab::Collect, _) => "server#getting-the-trials",
         (Tab::Analyse, Screen::Empty) => "tutorial",
         (Tab::Analyse, Screen::Mapping) => "importing",
-        (Tab::Analyse, Screen::Cohort) => "analysis#the-cohort",
-        (Tab::Analyse, Screen::Observer) => "analysis#one-observer",
+        (Tab::Analyse, Screen::Cohort) => "analysis#the-results",
+        (Tab::Analyse, Screen::Observer) => "analysis#one-participant",
     };
     let collect = move || {
         let on_files = UnsyncCallback::new(move |files| {
             lab.collect(web::lab::chosen(files));
             Tab::Analyse.open();
         });
-        let on_erased = UnsyncCallback::new(move |participant: String| lab.erase(&participant));
+        let on_erased = UnsyncCallback::new(move |erased| lab.follow_erasure(&erased));
         view! { <collected::Collected on_files on_erased /> }.into_any()
     };
     view! {
         <main>
             {tab_bar(tab, help)}
-            {tab_panel(tab, Tab::Plan, planning::planning)}
             {tab_panel(tab, Tab::Design, || builder::Builder().into_any())}
             {tab_panel(tab, Tab::Collect, collect)}
             {tab_panel(tab, Tab::Analyse, move || analyse::analyse(lab, screen, dragging))}

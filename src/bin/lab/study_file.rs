@@ -9,5 +9,5 @@ pub async fn read(file: &File) -> Result<Study, String> {
     if file.size() > MAX_BYTES as f64 {
         return Err(StudyError::TooLarge.to_string());
     }
-    analysis::read_study(&bytes_of(file).await?).map_err(|error| error.to_string())
+    import::read_study(&bytes_of(file).await?).map_err(|error| error.to_string())
 }

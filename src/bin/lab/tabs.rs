@@ -1,4 +1,4 @@
-//! The page's four tabs. The address's hash names the one on show.
+//! The page's tabs. The address's hash names the one on show.
 
 use leptos::prelude::*;
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
@@ -6,7 +6,6 @@ use web::dom;
 
 #[derive(Clone, Copy, PartialEq, Eq, EnumIter, IntoStaticStr)]
 pub enum Tab {
-    Plan,
     Design,
     Collect,
     Analyse,

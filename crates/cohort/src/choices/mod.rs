@@ -19,7 +19,7 @@ use crate::quality::Flag;
 
 pub use decision::{Exclusion, Grounds, Selector};
 pub use file::{InputDigest, SOFTWARE};
-pub use following::Found;
+pub use following::{Brought, Found};
 pub use people::{ALL_STUDIES, PeopleTable};
 pub(crate) use people::{is_withheld, loosely, returned_mark};
 pub use planned::Planned;

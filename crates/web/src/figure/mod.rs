@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, ResizeObserver};
 
 #[cfg(feature = "pages")]
-pub use self::print::{pdf_file, png_file, tiff_file};
+pub(crate) use self::print::pdf_file;
 #[cfg(feature = "pages")]
 pub use self::reactive::{MakePrint, Plot};
 use crate::dom;
@@ -146,7 +146,7 @@ pub fn download_png(name: &str, figure: &dyn Figure, width: f64) {
 }
 
 /// Draws an SVG document that states its width and height, at print resolution.
-async fn png_of_svg(svg: &str) -> Result<Vec<u8>, JsValue> {
+pub(crate) async fn png_of_svg(svg: &str) -> Result<Vec<u8>, JsValue> {
     let address = format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(svg));
     let image = dom::image(&address).await?;
     let canvas: HtmlCanvasElement = dom::document().create_element("canvas")?.unchecked_into();

@@ -44,12 +44,12 @@ impl Format {
 }
 
 /// The PNG of a figure that is so many CSS pixels wide, with its resolution.
-pub async fn png_file(svg: &str, pixels: f64) -> Option<Vec<u8>> {
+async fn png_file(svg: &str, pixels: f64) -> Option<Vec<u8>> {
     with_resolution(&png_of_svg(svg).await.ok()?, pixels)
 }
 
 /// The same as a TIFF.
-pub async fn tiff_file(svg: &str, pixels: f64) -> Option<Vec<u8>> {
+async fn tiff_file(svg: &str, pixels: f64) -> Option<Vec<u8>> {
     tiff_of_png(&png_of_svg(svg).await.ok()?, pixels)
 }
 

@@ -1,32 +1,22 @@
 //! A simulated cohort for a newcomer to explore.
 
-use analysis::export::File;
 use experiment::{Angle, Study, StudyFile, trial_file};
 use fit::{ObserverModel, Prior, SimulatedPopulation, simulate_run};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use report::File;
 use serde::{Deserialize, Serialize};
 
-use super::input::InputFile;
-use crate::pool::Task;
-use crate::worker::{Request, WorkerError};
+use crate::worker::Request;
 
-const OBSERVERS: usize = 12;
+const PARTICIPANTS: usize = 12;
 
-/// The example's trial files.
-pub async fn example(task: Task) -> Result<Vec<InputFile>, WorkerError> {
-    let input = |File { path, text, .. }| {
-        let file = web_sys::File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), &path);
-        Some(InputFile { name: path, file: file.ok()? })
-    };
-    Ok(task.call(0, Simulate).await?.into_iter().filter_map(input).collect())
-}
-
+/// Makes the example's trial files.
 #[derive(Serialize, Deserialize)]
-pub struct Simulate;
+pub struct Example;
 
-impl Request for Simulate {
-    const NAME: &'static str = "simulate";
+impl Request for Example {
+    const NAME: &'static str = "example";
     type Reply = Vec<File>;
 
     fn answer(self) -> Result<Vec<File>, String> {
@@ -43,13 +33,16 @@ fn files() -> Vec<File> {
     });
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let file = |number: usize| {
-        let observer =
-            if number < OBSERVERS { SimulatedPopulation::Mixed.draw(&mut rng) } else { careless() };
+        let observer = if number < PARTICIPANTS {
+            SimulatedPopulation::Mixed.draw(&mut rng)
+        } else {
+            careless()
+        };
         let (study, participant) = (&studies[number % 2], format!("sim-{number:02}"));
         let run = simulate_run(study, &participant, &observer, &mut rng);
         File::new(format!("simulated/{participant}.csv"), trial_file::write(&run))
     };
-    (1..=OBSERVERS).map(file).collect()
+    (1..=PARTICIPANTS).map(file).collect()
 }
 
 /// Someone with a flag to look into.

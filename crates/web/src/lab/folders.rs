@@ -22,7 +22,14 @@ pub fn chosen(files: Vec<File>) -> Result<Vec<InputFile>, String> {
         let path = path.and_then(|path| path.as_string()).filter(|path| !path.is_empty());
         InputFile { name: path.unwrap_or_else(|| file.name()), file }
     };
-    counted(files.into_iter().map(input).filter(|input| !input.name.contains("/.")).collect())
+    counted(files.into_iter().map(input).filter(|input| is_taken(&input.name)).collect())
+}
+
+/// Hidden files and folders are passed over, but for the list by which one of our commands says
+/// that it was cut off while it wrote there.
+fn is_taken(path: &str) -> bool {
+    let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+    !folder.contains("/.") && (!name.starts_with('.') || import::is_wanted(path))
 }
 
 /// The files in a drop and under its folders, or a sentence that says why not.
@@ -58,7 +65,7 @@ async fn walk(mut entries: Vec<FileSystemEntry>) -> Result<Vec<InputFile>, Strin
         let name = entry.full_path().trim_start_matches('/').to_owned();
         if entry.is_directory() {
             let children = children(entry.unchecked_ref()).await.map_err(|_| name)?;
-            entries.extend(children.into_iter().filter(|child| !child.name().starts_with('.')));
+            entries.extend(children.into_iter().filter(|child| is_taken(&child.full_path())));
         } else {
             inputs.push(open(entry.unchecked_into(), name));
         }

@@ -1,9 +1,10 @@
-//! The user's files, and how a worker reads them.
+//! The user's files, and what a worker can look up in one.
 
-use analysis::import::{self, Mapping, Preview, Problem};
-use analysis::{Contents, InputDigest};
-use js_sys::Uint8Array;
+use cohort::PeopleTable;
+use import::{Preview, Problem, TextTable};
+use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
+use wasm_bindgen::UnwrapThrowExt;
 use web_sys::FileReaderSync;
 
 use crate::worker::Request;
@@ -18,43 +19,23 @@ pub struct InputFile {
     pub file: web_sys::File,
 }
 
+impl From<report::File> for InputFile {
+    fn from(report::File { path, text }: report::File) -> Self {
+        let file = web_sys::File::new_with_str_sequence(&Array::of1(&text.into()), &path);
+        Self { name: path, file: file.unwrap_throw() }
+    }
+}
+
 impl InputFile {
     /// Its contents, unless its name or size already rules it out. Only a worker can call this.
     pub(super) fn bytes(&self) -> Result<Vec<u8>, Problem> {
-        if !import::is_candidate(&self.name) {
+        if !import::is_wanted(&self.name) {
             return Err(Problem::Unrelated);
         }
-        import::check_size(self.file.size() as u64)?;
+        import::limits::check_size(self.file.size() as u64)?;
         let read = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(&self.file));
         let buffer = read.map_err(|_| Problem::unreadable("it was moved, changed or is locked"))?;
         Ok(Uint8Array::new(&buffer).to_vec())
-    }
-}
-
-/// Reads a file, with mappings for other tools' tables.
-#[derive(Serialize, Deserialize)]
-pub struct ReadFile(pub InputFile, pub Vec<Mapping>);
-
-impl Request for ReadFile {
-    const NAME: &'static str = "read";
-    type Reply = Contents;
-
-    fn answer(self) -> Result<Contents, String> {
-        Ok(Contents::read(&self.0.name, self.0.bytes(), &self.1))
-    }
-}
-
-/// Hashes a file.
-#[derive(Serialize, Deserialize)]
-pub struct HashFile(pub InputFile);
-
-impl Request for HashFile {
-    const NAME: &'static str = "hash";
-    type Reply = InputDigest;
-
-    fn answer(self) -> Result<InputDigest, String> {
-        let bytes = self.0.bytes().map_err(|problem| format!("{} {problem}", self.0.name))?;
-        Ok(InputDigest::of(&self.0.name, &bytes))
     }
 }
 
@@ -68,6 +49,24 @@ impl Request for PreviewFile {
 
     fn answer(self) -> Result<Preview, String> {
         let bytes = self.0.bytes().map_err(|problem| problem.to_string())?;
-        import::preview(&self.0.name, &bytes, &self.1).map_err(|error| error.to_string())
+        Preview::read(&self.0.name, &bytes, &self.1).map_err(|error| error.to_string())
+    }
+}
+
+/// Reads each table in a file as one with a row for each person.
+#[derive(Serialize, Deserialize)]
+pub struct ReadPeople(pub InputFile);
+
+impl Request for ReadPeople {
+    const NAME: &'static str = "people";
+    type Reply = Vec<PeopleTable>;
+
+    fn answer(self) -> Result<Self::Reply, String> {
+        let Self(input) = self;
+        let tables = input.bytes().map_err(Into::into);
+        let tables = tables.and_then(|bytes| TextTable::read_all(&input.name, &bytes));
+        let tables =
+            tables.map_err(|error| format!("{} cannot be joined ({error})", input.name))?;
+        Ok(tables.into_iter().map(PeopleTable::from).collect())
     }
 }

@@ -1,20 +1,19 @@
 //! The user's choices, kept for as long as this tab lives.
 
-use analysis::Analysis;
+use cohort::Choices;
 
 use crate::dom;
 
 const KEY: &str = "lightprior.analysis";
 
-/// Keeps the choices in `analysis`, unless the browser refuses.
-pub fn keep(analysis: &Analysis) -> Option<()> {
+/// Keeps `choices`, and says whether the browser has let it.
+pub fn keep(choices: &Choices) -> bool {
     // These come with the files, and may be too large to keep.
-    let choices = Analysis { study: None, inputs: Vec::new(), ..analysis.clone() };
-    dom::window().session_storage().ok()??.set_item(KEY, &choices.to_json()).ok()
+    let own = Choices { study: None, inputs: Vec::new(), ..choices.clone() };
+    dom::tab_store(KEY, &own.to_json())
 }
 
 /// The choices that were last kept.
-pub fn kept() -> Option<Analysis> {
-    let json = dom::window().session_storage().ok()??.get_item(KEY).ok()??;
-    Analysis::from_bytes(json.as_bytes()).ok()
+pub fn kept() -> Option<Choices> {
+    Choices::from_bytes(dom::tab_stored(KEY)?.as_bytes()).ok()
 }

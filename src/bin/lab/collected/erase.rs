@@ -113,7 +113,7 @@ fn names(rows: &[&SessionProgress]) -> String {
 
 fn erased(runs: u64) -> String {
     format!(
-        "Erased {}. Anyone with no run left has also gone from the analysis in this tab. Files \
+        "Erased {}. The analysis in this tab leaves them out too. Files \
          that you saved earlier still hold the trials.",
         count(runs, "run")
     )

@@ -4,7 +4,7 @@ mod erase;
 mod files;
 mod tables;
 
-use experiment::{Collection, RefusedParcels, Route};
+use experiment::{Collection, Erased, RefusedParcels, Route};
 use fit::numbers::count;
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
@@ -22,13 +22,16 @@ const REFRESH_MS: f64 = 5000.0;
 #[component]
 pub fn Collected(
     on_files: UnsyncCallback<Vec<File>>,
-    /// Hears of each participant who leaves the server's database.
-    on_erased: UnsyncCallback<String>,
+    /// Hears of whatever leaves the server's database.
+    on_erased: UnsyncCallback<Erased>,
 ) -> impl IntoView {
+    // It outlasts a new sign-in, since somebody may have withdrawn meanwhile.
+    let collection = RwSignal::new(None);
     let locked = Trigger::new();
     let on_locked = UnsyncCallback::new(move |()| locked.notify());
-    let granted =
-        move |client| view! { <Overview client on_files on_erased on_locked /> }.into_any();
+    let granted = move |client| {
+        view! { <Overview client collection on_files on_erased on_locked /> }.into_any()
+    };
     let sign_in = move || {
         locked.track();
         untrack(|| view! { <SignIn granted without_server=WithoutServer /> })
@@ -58,10 +61,10 @@ fn WithoutServer() -> impl IntoView {
 fn Overview(
     client: Client,
     on_files: UnsyncCallback<Vec<File>>,
-    on_erased: UnsyncCallback<String>,
+    collection: RwSignal<Option<Collection>>,
+    on_erased: UnsyncCallback<Erased>,
     on_locked: UnsyncCallback<()>,
 ) -> impl IntoView {
-    let collection = RwSignal::new(None::<Collection>);
     let problem = RwSignal::new(None::<String>);
     let watcher = client.clone();
     let refresh = Action::new_local(move |()| {
@@ -73,9 +76,9 @@ fn Overview(
                 Ok(news) => {
                     // Whether that happened here, in another tab or on the command line.
                     let earlier = collection.try_get_untracked().flatten();
-                    for participant in earlier.iter().flat_map(|earlier| news.erased_since(earlier))
-                    {
-                        on_erased.try_run(participant.into());
+                    let erased = earlier.map(|earlier| news.erased_since(&earlier));
+                    if let Some(erased) = erased.filter(|erased| !erased.runs.is_empty()) {
+                        on_erased.try_run(erased);
                     }
                     collection.try_set(Some(news));
                 }

@@ -1,8 +1,8 @@
 //! The mapping's controls.
 
-use analysis::import::{
-    Choice, Counterbalance, Filter, MappingDraft, OPPOSITE_ANSWERS, Preview, TimeUnit, Turn,
-    UnitKind, Zero,
+use import::{
+    Choice, Counterbalance, Filter, MappingDraft, OPPOSITE_ANSWERS, PersonIs, Preview, TimeUnit,
+    Turn, UnitKind, Zero,
 };
 use leptos::prelude::*;
 use web::widgets::{Binding, button, checkbox, choose, include, note, select, text_field};
@@ -24,16 +24,28 @@ pub struct Form {
 
 impl Form {
     pub fn view(self) -> AnyView {
-        let sections = [
-            ("The answer", self.answer()),
-            ("The angle", self.angle()),
-            ("Who and when", self.people()),
-            ("Rows to keep", self.filters()),
-            ("Tables to read", self.scope()),
-        ];
+        // A minimal table's other columns are read as they always were.
+        let sections = match self.draft.read_untracked().response {
+            None => vec![("The angle", self.angle()), ("Tables to read", self.scope())],
+            Some(_) => vec![
+                ("The answer", self.answer()),
+                ("The angle", self.angle()),
+                ("Who and when", self.people()),
+                ("Rows to keep", self.filters()),
+                ("Tables to read", self.scope()),
+            ],
+        };
         let section =
             |(title, fields)| view! { <fieldset><legend>{title}</legend>{fields}</fieldset> };
-        sections.map(section).into_any()
+        sections.into_iter().map(section).collect_view().into_any()
+    }
+
+    /// Whether the header comes again, and no column says whose the rows under it are.
+    pub fn must_say_who(self) -> bool {
+        let draft = self.draft.read();
+        self.table.read_value().repeats_header
+            && draft.response.is_some()
+            && draft.participant.is_empty()
     }
 
     /// A signal for a control, which keeps one field of the draft up to date.
@@ -50,7 +62,7 @@ impl Form {
         let first = self.field(|draft| &mut draft.labels[0]);
         let second = self.field(|draft| &mut draft.labels[1]);
         view! {
-            {self.choice("response", "Answer column", self.field(|draft| &mut draft.response))}
+            {self.choice("response", "Answer column", self.field(|draft| draft.response.get_or_insert_default()))}
             {self.counterbalance()}
             <details>
                 <summary>"My task is not about convex and concave"</summary>
@@ -104,6 +116,8 @@ impl Form {
 
     fn angle(self) -> AnyView {
         let column = self.field(|draft| &mut draft.angle);
+        let scene = self.field(|draft| &mut draft.scene_light);
+        let is_mapped = self.draft.read_untracked().response.is_some();
         let unit = self.field(|draft| &mut draft.unit);
         let step = self.field(|draft| &mut draft.step);
         let of_light = self.field(|draft| &mut draft.of_light);
@@ -127,7 +141,7 @@ impl Form {
         };
         view! {
             <div class="controls">
-                {self.column("angle", "Angle column", "Choose…", column.into())}
+                {is_mapped.then(|| self.column("angle", "Angle column", "Choose…", column.into()))}
                 {choose("zero", "0 points", &zeros, self.field(|draft| &mut draft.zero))}
                 {choose("direction", "It grows", &turns, self.field(|draft| &mut draft.direction))}
                 {choose("unit", "Unit", &units, unit)}
@@ -136,12 +150,21 @@ impl Form {
             </div>
             {note(BRIGHT_SIDE)}
             {shape}
+            <details open=!scene.get_untracked().is_empty() hidden=!is_mapped>
+                <summary>"A lit scene surrounded the figure"</summary>
+                {self.column("scene-light", "Its light’s direction, measured as the angle is", "None", scene.into())}
+            </details>
         }
         .into_any()
     }
 
     fn people(self) -> AnyView {
         let participant = self.field(|draft| &mut draft.participant);
+        let person = self.field(|draft| &mut draft.person);
+        let people = [
+            (PersonIs::File, "The file is one participant"),
+            (PersonIs::Result, "Each header starts another"),
+        ];
         let session = self.field(|draft| &mut draft.session);
         let condition = self.field(|draft| &mut draft.condition);
         let facts = self.field(|draft| &mut draft.facts);
@@ -158,6 +181,7 @@ impl Form {
         view! {
             <div class="controls">
                 {self.column("participant", "Participant", "The file’s name", participant.into())}
+                <div hidden=move || !self.must_say_who()>{choose("person", "The header comes again", &people, person)}</div>
                 {self.column("session", "Session", "None", session.into())}
                 {self.column("condition", "Condition", "None", condition.into())}
                 {self.column("rt", "Response time", "None", rt.into())}

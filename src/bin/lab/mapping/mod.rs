@@ -4,9 +4,10 @@ mod form;
 pub mod notices;
 mod values;
 
-use analysis::import::{Mapping, MappingDraft, Preview, Understood, check_size, reasons};
 use experiment::{Renderer, Stimulus, Trial};
 use fit::numbers::count;
+use import::limits::check_size;
+use import::{Mapping, MappingDraft, Preview, Understood};
 use leptos::prelude::*;
 use web::dom;
 use web::widgets::{alert, arriving_heading, button, bytes_of, note, opener, table};
@@ -18,7 +19,7 @@ const SHOWN_ROWS: usize = 5;
 const STIMULUS_PX: f64 = 240.0;
 
 pub fn editor(lab: Lab, preview: Preview) -> AnyView {
-    let mappings = lab.cohort.read_untracked().analysis.mappings.clone();
+    let mappings = lab.bench.choices.read_untracked().mappings.clone();
     let start = RwSignal::new(preview.draft(&mappings));
     let draft = RwSignal::new(start.get_untracked());
     let heading = arriving_heading(format!("How should {} be read?", preview.name));
@@ -26,6 +27,9 @@ pub fn editor(lab: Lab, preview: Preview) -> AnyView {
     let form = Form { draft, table: StoredValue::new(preview) };
     let reading = Memo::new(move |_| {
         let mapping = draft.read().mapping()?;
+        if form.must_say_who() && mapping.person.is_none() {
+            return Err("Say whether the file is one participant or several.".into());
+        }
         let understood = form.table.read_value().understand(&mapping);
         Ok::<_, String>((mapping, understood.map_err(|error| error.to_string())))
     });
@@ -39,7 +43,8 @@ pub fn editor(lab: Lab, preview: Preview) -> AnyView {
     let apply = move |_| {
         if let Some(mapping) = mapping() {
             let all = form.table.read_value().remapped(&mappings, mapping);
-            lab.remap(all);
+            lab.mapping_table.set(None);
+            lab.choose(|own| own.mappings = all);
         }
     };
     let save = move |_| {
@@ -124,8 +129,8 @@ async fn read_mapping(file: &web_sys::File) -> Result<Mapping, String> {
 fn as_understood(trial: Understood, mapping: &Mapping) -> AnyView {
     let (degrees, sentence) = (trial.angle.degrees(), trial.sentence(mapping));
     let mut rows = format!("{} among the first rows.", count(trial.kept, "trial"));
-    if !trial.left_out.is_empty() {
-        rows += &format!(" Some rows are left out ({}).", reasons(&trial.left_out));
+    if trial.left_out.total() > 0 {
+        rows += &format!(" Some rows are left out ({}).", trial.left_out);
     }
     view! {
         {stimulus(trial.stimulus)}

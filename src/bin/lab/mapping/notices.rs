@@ -1,12 +1,11 @@
 //! How the tables were read, and the ways to read them otherwise.
 
-use std::collections::HashSet;
-
-use analysis::import::{ASSUMED_CONVENTION, Problem, TableKind, TableSummary, WithinFactor};
+use cohort::TableSummary;
 use fit::numbers::count;
+use import::{ASSUMED_CONVENTION, Problem, TableKind};
 use leptos::prelude::*;
 use web::lab::InputFile;
-use web::widgets::{Binding, button, checkbox, note, section};
+use web::widgets::{button, checkbox, each, include, note, section};
 
 use crate::state::Lab;
 
@@ -16,14 +15,14 @@ pub fn view(lab: Lab) -> AnyView {
         {move || unmapped(lab)}
         {move || native(lab)}
         {move || assumed(lab)}
-        {move || within(lab)}
+        {within(lab)}
     }
     .into_any()
 }
 
 fn unmapped(lab: Lab) -> Option<AnyView> {
-    let (tables, button) =
-        concerned(lab, "Say what the columns hold", TableSummary::wants_mapping)?;
+    let wants = |own: &TableSummary| own.error.as_ref().is_some_and(|e| e.problem.wants_mapping());
+    let (tables, button) = concerned(lab, "Say what the columns hold", wants)?;
     let text = format!("Not read yet, for want of a mapping of the columns: {tables}.");
     Some(
         view! { <div class="notice" data-notice="unmapped"><p>{text}</p>{button}</div> }.into_any(),
@@ -43,9 +42,8 @@ fn native(lab: Lab) -> Option<AnyView> {
         Problem::Native(format) => Some(format!("{}: {format}.", table.name)),
         _ => None,
     };
-    let text = lab.with_fits(|cohort| {
-        cohort.summaries.iter().find_map(advice).filter(|_| cohort.observers.is_empty())
-    })?;
+    let plan = &lab.shown().plan;
+    let text = plan.shown_tables().find_map(advice).filter(|_| plan.observers.is_empty())?;
     Some(
         view! { <div class="notice" role="alert" data-notice="native"><p>{text}</p></div> }
             .into_any(),
@@ -58,19 +56,14 @@ fn concerned(
     label: &'static str,
     test: impl Fn(&TableSummary) -> bool,
 ) -> Option<(String, AnyView)> {
-    let loaded = lab.loaded.get();
-    let tables =
-        loaded.files().flat_map(|(input, all)| all.iter().map(move |t| (input, &t.summary)));
-    // An export's own results, and the tables of the erased, are no part of the analysis.
-    let listed: HashSet<&str> =
-        loaded.imported.summaries.iter().map(|table| &*table.name).collect();
-    let mut tables = tables.filter(|(_, table)| listed.contains(&*table.name) && test(table));
-    let (input, first) = tables.next()?;
+    let shown = lab.shown();
+    let mut tables = shown.plan.shown_tables().filter(|table| test(table));
+    let first = tables.next()?;
     let names = match tables.count() {
         0 => first.name.clone(),
         more => format!("{} and {}", first.name, count(more as u64, "other table")),
     };
-    Some((names, mapping_button(lab, input, &first.name, label)))
+    Some((names, mapping_button(lab, &shown.inputs[first.source].file, &first.name, label)))
 }
 
 pub fn mapping_button(lab: Lab, input: &InputFile, table: &str, label: &'static str) -> AnyView {
@@ -82,36 +75,41 @@ pub fn mapping_button(lab: Lab, input: &InputFile, table: &str, label: &'static 
     .into_any()
 }
 
-fn within(lab: Lab) -> Option<AnyView> {
-    let factors = lab.loaded.get().imported.within.clone();
-    let tick = |WithinFactor { column, levels, divides }| {
-        let label = format!("{column} ({})", levels.join(", "));
-        checkbox(
-            "within",
-            label,
-            Binding::new(move || divides, move |on| lab.divide_by(&column, on)),
-        )
+fn within(lab: Lab) -> AnyView {
+    let factors = Memo::new(move |_| {
+        let plan = &lab.shown().plan;
+        let label = |own: &cohort::Column| format!("{} ({})", own.words(), own.levels.join(", "));
+        Vec::from_iter(plan.dividers().map(|column| (column.name.to_string(), label(column))))
+    });
+    let tick = move |(column, label): (String, String)| {
+        let asked = column.clone();
+        let divides = lab.binding(
+            move |own| own.within.iter().any(|name| import::cell::same_name(name, &asked)),
+            move |own, on| {
+                own.within.retain(|name| !import::cell::same_name(name, &column));
+                include(&mut own.within, &column, on);
+            },
+        );
+        checkbox("within", label, divides)
     };
-    (!factors.is_empty()).then(|| {
-        view! {
-            <div class="notice" data-notice="within">
-                <p>"These columns vary within participants. Tick a within-subjects factor, to fit a prior for each of its levels."</p>
-                <div class="ticks">{factors.into_iter().map(tick).collect_view()}</div>
-            </div>
-        }
-        .into_any()
-    })
+    view! {
+        <div class="notice" data-notice="within" hidden=move || factors.read().is_empty()>
+            <p>"These columns vary within participants. Tick a within-subjects factor, to fit a prior for each of its levels."</p>
+            <div class="ticks">{each(move || factors.get(), tick)}</div>
+        </div>
+    }
+    .into_any()
 }
 
 /// The mappings in use, each with the way to remove it.
 pub fn mappings(lab: Lab) -> Option<AnyView> {
-    let mappings = lab.loaded.get().analysis.mappings.clone();
+    let mappings = lab.shown().asked.mappings.clone();
     let item = |at: usize| {
         let mut others = mappings.clone();
         let scope = others.remove(at).scope();
         let remove = move || {
             if web::dom::confirm("Remove this mapping? Unless you saved it, it is lost.") {
-                lab.remap(others.clone());
+                lab.choose(|own| own.mappings = others.clone());
             }
         };
         view! { <li><span>{scope}</span>{button("remove-mapping", "Remove", remove)}</li> }

@@ -1,6 +1,6 @@
 //! Sorting a column's values onto two lists.
 
-use analysis::import::ColumnPreview;
+use import::ColumnPreview;
 use leptos::prelude::*;
 use web::widgets::{each, include};
 

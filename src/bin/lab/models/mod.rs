@@ -1,25 +1,33 @@
-//! Effects within and between subjects, and how well the measures repeat.
+//! The controls that say which models are fitted.
 
 mod choices;
-mod people;
-mod result;
+mod order;
+mod smallest;
 
-use analysis::export::model_words::{self, ICC, PROPOSED, RELIABILITY};
-use analysis::{Columns, Formula, Offer};
+use cohort::models::Offer;
+use cohort::{Choices, Formula};
 use leptos::prelude::*;
-use web::widgets::{Binding, button, each, note, section};
+use report::words::PROPOSED;
+use web::widgets::{Binding, button, each};
 
+use crate::overview::people;
 use crate::state::Lab;
 
+pub use order::level_order;
+
 pub fn view(lab: Lab) -> AnyView {
-    let several = Memo::new(move |_| lab.with_fits(|cohort| cohort.observers.len() > 1));
-    (move || several.get().then(|| (section("Effects", models(lab)), reliability(lab)))).into_any()
+    let is_several = Memo::new(move |_| lab.shown().cohort.observers.len() > 1);
+    (move || is_several.get().then(|| untrack(|| models(lab)))).into_any()
 }
 
 fn models(lab: Lab) -> AnyView {
-    let offers = Memo::new(move |_| Columns::of(&lab.cohort.read()).offers());
-    let formulas = Memo::new(move |_| lab.cohort.read().formulas());
-    // A model with no terms yet is only on the page.
+    let offers = Memo::new(move |_| lab.shown().cohort.offers());
+    let is_chosen = Memo::new(move |_| lab.chosen(|own| own.models.is_some()));
+    let formulas = Memo::new(move |_| {
+        let proposed = || lab.shown().cohort.models().iter().map(|m| m.formula.clone()).collect();
+        lab.chosen(|own| own.models.clone()).unwrap_or_else(proposed)
+    });
+    // A model in which nothing has been chosen yet is only on the page.
     let adding = RwSignal::new(false);
     let blank = move || adding.get() || formulas.read().is_empty();
     let card = move |index: usize| {
@@ -29,53 +37,36 @@ fn models(lab: Lab) -> AnyView {
                 adding.set(false);
             }
             all.splice(index..all.len().min(index + 1), formula);
-            lab.cohort.write().analysis.models = Some(all);
+            lab.choose(|own| own.models = Some(all));
         };
         card(lab, offers, Binding::new(move || formulas.read().get(index).cloned(), set))
     };
     let hint = move || match offers.read().is_empty() {
-        true => "These observers have no parts, sessions, conditions or answers that differ.",
-        false if lab.cohort.read().analysis.models.is_none() && !formulas.read().is_empty() => {
-            PROPOSED
-        }
-        false => "Tick what may explain the outcome. Each model is also exported.",
+        true => "These participants have no parts, sessions, conditions or answers that differ.",
+        false if !is_chosen.get() && !formulas.read().is_empty() => PROPOSED,
+        false => "Tick what may explain the outcome.",
     };
-    let cards = move || formulas.read().len() + usize::from(blank() && !offers.read().is_empty());
+    let propose = move || lab.choose(|own: &mut Choices| own.models = None);
     view! {
-        <p class="quiet">{hint}</p>
-        {each(move || 0..cards(), card)}
-        <div class="actions">
-            {move || (!blank()).then(|| button("add-model", "Add a model", move || adding.set(true)))}
-            {people::chooser(lab)}
-        </div>
-        {people::joined(lab)}
+        <section class="models">
+            <h3>"Models"</h3>
+            <p class="quiet">{hint}</p>
+            {each(move || 0..formulas.read().len() + usize::from(blank()), card)}
+            <div class="actions">
+                {move || (!blank()).then(|| button("add-model", "Add a model", move || adding.set(true)))}
+                {move || is_chosen.get().then(|| button("design-models", "Use the design’s models", propose))}
+                {people::chooser(lab)}
+            </div>
+        </section>
     }
     .into_any()
 }
 
 fn card(lab: Lab, offers: Memo<Vec<Offer>>, model: Binding<Option<Formula>>) -> AnyView {
-    let formula = Memo::new(move |_| model.get.get());
     view! {
-        <div class="model" data-model=move || formula.get().map(String::from)>
+        <div class="model" data-model=move || model.get.get().map(String::from)>
             {choices::view(lab, offers, model)}
-            {result::view(lab, formula)}
         </div>
     }
     .into_any()
-}
-
-fn reliability(lab: Lab) -> AnyView {
-    let unfitted =
-        Memo::new(move |_| lab.cohort.read().included().any(|one| one.lacks_session_fits()));
-    let sheet = Memo::new(move |_| model_words::reliability(&lab.cohort.read().reliability()));
-    let shown = move || {
-        let content = match unfitted.get() {
-            true => button("reliability", "Compare each person’s sessions", move || {
-                lab.fit_sessions()
-            }),
-            false => (result::sheet(sheet.get()?), note(ICC)).into_any(),
-        };
-        Some(section(RELIABILITY, content))
-    };
-    shown.into_any()
 }

@@ -72,7 +72,7 @@ impl Controls {
             move |on| self.bootstrap.set(if on { BOOTSTRAP_REFITS } else { 0 }),
         );
         let tried = move || self.settings(self.method());
-        let in_use = move || tried() == Some(lab.with_fits(|cohort| cohort.options.fit));
+        let in_use = move || tried() == Some(lab.chosen(|own| own.settings));
         let methods = Method::ALL.map(|method| (method, method.name()));
         view! {
             <div class="controls">
@@ -91,7 +91,7 @@ impl Controls {
                 </div>
             </fieldset>
             <button type="button" data-action="use-settings" disabled=in_use
-                on:click=move |_| tried().into_iter().for_each(|settings| lab.refit(settings))>
+                on:click=move |_| tried().into_iter().for_each(|settings| lab.choose(|own| own.settings = settings))>
                 "Use for everybody, and in exports"
             </button>
         }

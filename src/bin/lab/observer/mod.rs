@@ -1,36 +1,32 @@
-//! One observer in detail.
+//! One fit of one participant in detail.
 
 mod controls;
 mod numbers;
 
-use analysis::export::words::UNKNOWABLE;
-use analysis::export::{in_users_words, session_plots};
-use analysis::{Cohort, ObserverResult};
 use experiment::trial_file::file_stem;
 use fit::numbers::direction_in_words;
 use fit::{Fit, Method, Verdict};
 use leptos::prelude::*;
 use plot::{COLUMN, Chart, Figure, PAGE, PriorPlot, Sign};
-use web::lab::FitSessions;
+use report::figures::{in_users_words, session_plots};
+use report::words::UNKNOWABLE;
 use web::latest::Latest;
 use web::requests::{Check, FitTally};
-use web::widgets::{Binding, alert, arriving_heading, button, checkbox, note, section};
+use web::widgets::{alert, arriving_heading, button, checkbox, note, section};
 
-use crate::exclusion::{erase_button, narrow_button, reason_field};
+use crate::exclusion::{erase_button, inclusion, narrow_button, reason_fields};
 use crate::figure::figure;
 use crate::state::Lab;
 use controls::Controls;
 
 /// Each method and the checks have a worker of their own, so that none waits for another.
 const CHECK_LANE: usize = 2;
-/// Sessions are fitted by method robust, and so share its worker.
-const SESSION_LANE: usize = 0;
 
 #[derive(Clone, Copy)]
-struct Observer {
+struct Page {
     lab: Lab,
     id: StoredValue<String>,
-    observer: Memo<Option<ObserverResult>>,
+    observer: Memo<Option<cohort::Observer>>,
     controls: Controls,
     robust: Latest<Fit>,
     paper: Latest<Fit>,
@@ -38,14 +34,14 @@ struct Observer {
 
 pub fn view(lab: Lab, id: String) -> AnyView {
     let id = StoredValue::new(id);
-    let observer = Memo::new(move |_| lab.with_observer(&id.read_value(), ObserverResult::clone));
-    let controls = Controls::new(lab.cohort.read().options.fit);
+    let observer = Memo::new(move |_| lab.shown().observer(&id.read_value()).cloned());
+    let controls = Controls::new(lab.shown().asked.settings);
     let [robust, paper] = [(0, Method::Robust), (1, Method::Paper)].map(|(lane, method)| {
         Latest::follow(lab.observer_pool, lane, move || {
-            Some(FitTally(observer.read().as_ref()?.tally.clone(), controls.settings(method)?))
+            Some(FitTally(observer.read().as_ref()?.assessment.tally(), controls.settings(method)?))
         })
     });
-    let shown = Observer { lab, id, observer, controls, robust, paper };
+    let shown = Page { lab, id, observer, controls, robust, paper };
     view! {
         {shown.navigation()}
         {arriving_heading(id.get_value())}
@@ -59,8 +55,8 @@ pub fn view(lab: Lab, id: String) -> AnyView {
     .into_any()
 }
 
-impl Observer {
-    fn with<T>(self, read: impl FnOnce(&ObserverResult) -> T) -> Option<T> {
+impl Page {
+    fn with<T>(self, read: impl FnOnce(&cohort::Observer) -> T) -> Option<T> {
         self.observer.read().as_ref().map(read)
     }
 
@@ -83,17 +79,15 @@ impl Observer {
         width: f64,
         make: impl Fn(&str) -> F + 'static,
     ) -> AnyView {
-        let place = move |cohort: &Cohort| {
-            cohort.observers.iter().position(|one| one.id == *self.id.read_value())
+        let place = move || self.lab.shown().place_of(&self.id.read_value());
+        let shown = self.lab.bench.shown.get_untracked();
+        let person = shown.observer(&self.id.read_value()).map(|one| shown.cohort.participant(one));
+        let name = match person {
+            Some(person) if shown.asked.keep_identifiers => person.name.clone(),
+            person => person.map(|own| own.shared_name()).unwrap_or_default(),
         };
-        let shared = self
-            .lab
-            .cohort
-            .with_untracked(|all| Some(all.numbering().label(&all.observers[place(all)?])));
-        let name = file_stem(&[&shared.unwrap_or_default(), what]);
-        figure(self.lab, &name, width, move |drawn| {
-            let own = self.lab.cohort.with_untracked(place).and_then(|at| drawn.observers.get(at));
-            make(own.map_or("", |observer| &observer.id))
+        figure(self.lab, &file_stem(&[&name, what]), width, move |drawn, moved| {
+            make(place().map_or("", |place| &drawn.observers[moved(place)].id))
         })
     }
 
@@ -101,10 +95,9 @@ impl Observer {
         let Self { lab, id, .. } = self;
         let step = move |label: &'static str, by: isize| {
             let neighbour = move || {
-                lab.with_fits(|cohort| {
-                    let place = cohort.observers.iter().position(|m| m.id == *id.read_value())?;
-                    Some(cohort.observers.get(place.checked_add_signed(by)?)?.id.clone())
-                })
+                let shown = lab.shown();
+                let place = shown.place_of(&id.read_value())?.checked_add_signed(by)?;
+                Some(shown.cohort.observers.get(place)?.id.clone())
             };
             view! {
                 <button type="button" disabled=move || neighbour().is_none()
@@ -112,26 +105,15 @@ impl Observer {
             }
         };
         let back = button("back", "← Everybody", move || lab.close_observer());
-        let included = Binding::new(
-            move || lab.exclusion(&id.read_value()).is_none(),
-            move |on| lab.set_included(&id.read_value(), on),
-        );
-        let included = checkbox("included", "Include in the group".into(), included);
-        let leaving = (
-            reason_field(lab, id.get_value()),
-            narrow_button(lab, id.get_value()),
-            erase_button(lab, id.get_value()),
-        );
+        let included = checkbox("included", "Include in the group".into(), inclusion(lab, id));
+        let leaving = (reason_fields(lab, id), narrow_button(lab, id), erase_button(lab, id));
         let steps = (step("Previous", -1), step("Next", 1));
         view! { <div class="actions">{back}{steps}{included}{leaving}</div> }.into_any()
     }
 
-    fn warnings(self, observer: &ObserverResult) -> Option<AnyView> {
-        let cohort = self.lab.cohort.read();
-        let excluded = cohort.exclusion(observer).map(|reason| format!("Excluded: {reason}."));
-        let flags = observer.quality.flags.iter().map(|flag| flag.description().to_owned());
-        let lines =
-            excluded.into_iter().chain(flags).map(|line| view! { <p>{line}</p> }).collect_view();
+    fn warnings(self, observer: &cohort::Observer) -> Option<AnyView> {
+        let lines = observer.flags.iter().map(|flag| view! { <p>{flag.description()}</p> });
+        let lines = lines.collect_view();
         (!lines.is_empty()).then(|| view! { <div class="notice">{lines}</div> }.into_any())
     }
 
@@ -174,8 +156,10 @@ impl Observer {
     }
 
     fn polar_plot(self) -> PriorPlot {
-        let answers =
-            || self.with(|observer| PriorPlot::of_answers(&observer.tally)).unwrap_or_default();
+        let answers = || {
+            self.with(|observer| PriorPlot::of_answers(&observer.assessment.tally()))
+                .unwrap_or_default()
+        };
         let mut plot = self.shown().as_ref().map_or_else(answers, PriorPlot::of_fit);
         let method = self.controls.method();
         if self.controls.overlay.get() {
@@ -184,16 +168,16 @@ impl Observer {
             plot.overlay = fit.map(|fit| (format!("Prior ({other})"), fit.prior));
         }
         plot.labels.prior = format!("Prior ({method})");
-        in_users_words(&self.lab.cohort.read(), plot)
+        in_users_words(&self.lab.shown().cohort, plot)
     }
 
     fn sign(self) -> Sign {
-        self.lab.cohort.read().analysis.figures.left
+        self.lab.chosen(|own| own.figures.left)
     }
 
     fn checks(self) -> AnyView {
         let live = Latest::follow(self.lab.observer_pool, CHECK_LANE, move || {
-            let tally = self.with(|observer| observer.tally.clone())?;
+            let tally = self.with(|observer| observer.assessment.tally())?;
             Verdict::of(&tally).has_estimate().then_some(Check(tally))
         });
         let shown = move || match (live.reply.get(), live.failure.get()) {
@@ -237,35 +221,35 @@ impl Observer {
     }
 
     fn sessions(self) -> AnyView {
-        let live = Latest::follow(self.lab.observer_pool, SESSION_LANE, move || {
-            let loaded = self.lab.loaded.get();
-            let data =
-                loaded.imported.observers.iter().find(|data| data.id == *self.id.read_value())?;
-            Some(FitSessions(data.clone(), self.controls.settings(Method::Robust)?))
+        let is_fitted = Memo::new(move |_| {
+            self.with(|own| (own.about.sessions.len() > 1).then_some(!own.sessions.is_empty()))?
         });
-        let fits = move || live.reply.get().unwrap_or_default();
-        let grid = move |_: &str| session_plots(&self.lab.cohort.read(), &fits());
+        let grid = move |_: &str| self.with(|own| session_plots(&self.lab.shown().cohort, own));
         let agreement = move || {
-            let observer = ObserverResult { sessions: fits(), ..self.observer.get()? };
-            Some(numbers::agreement(&observer.agreement()?.headline(self.controls.method())))
+            let agreement = self.with(cohort::Observer::agreement)??;
+            Some(numbers::agreement(&agreement.headline(self.controls.method())))
         };
-        let any =
-            Memo::new(move |_| live.reply.read().as_ref().is_some_and(|fits| !fits.is_empty()));
-        let content = move || {
-            let content = view! {
-                <p>{agreement}" Each session is fitted by method robust."</p>
-                <div class="sessions">{self.figure("sessions", PAGE, grid)}</div>
-            };
-            section("Sessions", content.into_any())
+        let fits = move || {
+            let plots = self.figure("sessions", PAGE, move |label| -> Box<dyn Figure> {
+                grid(label)
+                    .map_or_else(|| Box::new(Chart::default()) as _, |own| Box::new(own) as _)
+            });
+            view! {
+                <p>{agreement}" Each session is fitted by method robust, with everybody’s σ."</p>
+                <div class="sessions">{plots}</div>
+            }
         };
-        (move || any.get().then(|| untrack(content))).into_any()
+        let content = move |is_fitted| match is_fitted {
+            true => untrack(fits).into_any(),
+            false => button("fit-sessions", "Fit each session", move || self.lab.fit_sessions()),
+        };
+        (move || is_fitted.get().map(|is| section("Sessions", content(is)))).into_any()
     }
 
-    fn data(self, observer: &ObserverResult) -> AnyView {
-        let loaded = self.lab.loaded.get();
-        let data = loaded.imported.observers.iter().find(|data| data.id == observer.id);
-        let times: Vec<f64> =
-            data.iter().flat_map(|s| s.trials()).filter_map(|t| t.rt_ms()).collect();
+    fn data(self, observer: &cohort::Observer) -> AnyView {
+        let shown = self.lab.bench.shown.get_untracked();
+        let planned = shown.place_of(&observer.id).map(|place| &shown.plan.observers[place]);
+        let times = planned.map(|own| own.answers.response_times()).unwrap_or_default();
         let histogram = (!times.is_empty()).then(|| {
             let figure =
                 self.figure("response-times", COLUMN, move |_| Chart::response_times(&times));
@@ -273,9 +257,9 @@ impl Observer {
         });
         view! {
             <div class="figures">{histogram}{section("Quality", numbers::quality(observer))}</div>
-            <details hidden=observer.facts.is_empty()>
+            <details hidden=observer.facts.iter().next().is_none()>
                 <summary>"What the files say"</summary>
-                {numbers::details(observer)}
+                {numbers::details(&shown.cohort, observer)}
             </details>
         }
         .into_any()

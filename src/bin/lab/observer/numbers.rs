@@ -1,6 +1,6 @@
 //! One observer's results as tables.
 
-use analysis::ObserverResult;
+use cohort::{Cohort, Observer};
 use fit::numbers::{degrees, estimate, fixed, hundredths, p_value, percent, test};
 use fit::{Change, Checks, Fit, Method};
 use leptos::prelude::*;
@@ -68,14 +68,14 @@ pub fn agreement(agreement: &Change) -> String {
     format!("From the first session to the second, the bias changed by {change}{test}.")
 }
 
-pub fn quality(observer: &ObserverResult) -> AnyView {
-    let quality = &observer.quality;
+pub fn quality(observer: &Observer) -> AnyView {
+    let quality = &observer.assessment.measures;
     let rows = [
-        ("Trials", Some(observer.tally.total().trials.to_string())),
+        ("Trials", Some(quality.answers.trials.to_string())),
         ("Median response time", quality.median_rt_ms.map(|ms| fixed(ms, 0) + " ms")),
         ("Very fast answers", quality.fast_share.map(percent)),
         ("Longest run of one key", quality.longest_streak.map(|trials| trials.to_string())),
-        ("Drift of the direction", observer.drift.as_ref().map(test)),
+        ("Drift of the direction", observer.assessment.drift().map(test)),
         ("Interrupted trials", Some(quality.interrupted_trials.to_string())),
         (
             "Trials after a failed key check",
@@ -86,7 +86,8 @@ pub fn quality(observer: &ObserverResult) -> AnyView {
 }
 
 /// What the files say of the person and the run.
-pub fn details(observer: &ObserverResult) -> AnyView {
-    let rows = observer.facts.iter().map(|(name, value)| vec![name.clone(), value.clone()]);
+pub fn details(cohort: &Cohort, observer: &Observer) -> AnyView {
+    let words = |name| cohort.columns.get(name).map_or_else(|| name.into(), |own| own.words());
+    let rows = observer.facts.iter().map(|(name, fact)| vec![words(name), fact.to_string()]);
     table("What the files say", strings(["Column", "Value"]), rows.collect())
 }

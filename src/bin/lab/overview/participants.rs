@@ -1,31 +1,29 @@
-//! The table of observers.
+//! The table of everybody's fits.
 
 use std::cmp::Ordering;
 
-use analysis::export::words::{summary, summary_columns};
-use analysis::{Cohort, ObserverResult};
+use cohort::{Cohort, Observer};
 use leptos::prelude::*;
+use report::Sheet;
 use web::widgets::{Pager, each, scrolling, text_field};
 
 use super::links::observer_link;
-use crate::exclusion::reason_field;
+use crate::exclusion::{inclusion, reason_fields};
 use crate::state::Lab;
 
 const ROWS_ON_A_PAGE: usize = 25;
 
-/// What each of the `summary_columns` is sorted by. Observers come in order of name, and the sort is
+/// What each of the table's columns is sorted by. Observers come in order of name, and the sort is
 /// stable.
-const KEYS: [fn(usize, &ObserverResult) -> Option<f64>; 8] = [
+const KEYS: [fn(usize, &Observer) -> Option<f64>; 8] = [
     |place, _| Some(place as f64),
-    |_, observer| Some(observer.tally.total().trials.into()),
+    |_, observer| Some(observer.assessment.measures.answers.trials.into()),
     |_, observer| Some(observer.estimate()?.headline().bias_deg),
     |_, observer| observer.estimate()?.headline().margin_deg(),
     |_, observer| Some(observer.estimate()?.mean_vector_length),
     |_, observer| Some(observer.estimate()?.concavity),
     |_, observer| observer.estimate().and_then(|fit| fit.lambda.or(fit.lapse)),
-    |_, observer| {
-        Some(-(observer.quality.flags.len() as f64 + f64::from(observer.estimate().is_none())))
-    },
+    |_, observer| Some(-(observer.flags.len() as f64 + f64::from(observer.estimate().is_none()))),
 ];
 
 /// The last column.
@@ -61,15 +59,14 @@ impl Sort {
 pub fn view(lab: Lab) -> AnyView {
     let sort = RwSignal::new(Sort::default());
     let sought = RwSignal::new(String::new());
-    let order =
-        Memo::new(move |_| lab.with_fits(|cohort| sort.get().order(cohort, &sought.read())));
+    let order = Memo::new(move |_| sort.get().order(&lab.shown().cohort, &sought.read()));
     let pager = Pager::new(ROWS_ON_A_PAGE, move || order.read().len());
     let head = move |column: usize| {
         let direction = move || {
             let sort = Some(sort.get()).filter(|sort| sort.column == column)?;
             Some(if sort.descending { "descending" } else { "ascending" })
         };
-        let title = move || lab.with_fits(summary_columns)[column];
+        let title = move || Sheet::heads_of_fits(&lab.shown().cohort)[column];
         let on_click = move |_| {
             sort.update(|s| *s = Sort { column, descending: s.column == column && !s.descending });
             pager.rewind();
@@ -82,10 +79,9 @@ pub fn view(lab: Lab) -> AnyView {
     };
     // Rows outlast new fits, so that a reason can be typed while the checks finish.
     let ids = move || {
-        lab.with_fits(|cohort| {
-            let observers = pager.of(order.get()).filter_map(|place| cohort.observers.get(place));
-            Vec::from_iter(observers.map(|observer| observer.id.clone()))
-        })
+        let shown = lab.shown();
+        let observers = pager.of(order.get()).filter_map(|place| shown.cohort.observers.get(place));
+        Vec::from_iter(observers.map(|observer| observer.id.clone()))
     };
     let rows = each(ids, move |id| row(lab, id));
     let heads = (0..KEYS.len()).map(head).collect_view();
@@ -94,8 +90,8 @@ pub fn view(lab: Lab) -> AnyView {
         <tbody>{rows}</tbody>
     };
     view! {
-        <div class="controls">{text_field("find", "Find an observer", sought)}</div>
-        <div class="people">{scrolling("Observers", content.into_any())}</div>
+        <div class="controls">{text_field("find", "Find a participant", sought)}</div>
+        <div class="people">{scrolling("Participants", content.into_any())}</div>
         {pager.view()}
     }
     .into_any()
@@ -103,23 +99,23 @@ pub fn view(lab: Lab) -> AnyView {
 
 fn row(lab: Lab, label: String) -> AnyView {
     let id = StoredValue::new(label.clone());
-    // The row shows an exclusion by its own controls, so the cells are those of nobody excluded.
+    // The row shows an exclusion by its own controls, so the cells do not.
     let cells = Memo::new(move |_| {
-        lab.with_observer(&id.read_value(), |observer| summary(&Cohort::default(), observer))
-            .unwrap_or_default()
+        let mut observer = lab.shown().observer(&id.read_value())?.clone();
+        observer.exclusion = None;
+        Some(Sheet::row_of_fit(&observer))
     });
-    let cell = move |column: usize| move || cells.read()[column].clone();
-    let excluded = move || lab.exclusion(&id.read_value()).is_some();
-    let on_tick = move |event| lab.set_included(&id.read_value(), event_target_checked(&event));
+    let cell = move |column: usize| move || cells.read().as_ref().map(|own| own[column].clone());
+    let included = inclusion(lab, id);
     view! {
-        <tr class:excluded=excluded>
+        <tr class:excluded=move || !included.get.get()>
             <td>
-                <input type="checkbox" aria-label=format!("Include {label}")
-                    prop:checked=move || !excluded() on:change=on_tick />
+                <input type="checkbox" aria-label=format!("Include {label}") prop:checked=included.get
+                    on:change=move |event| included.set.run(event_target_checked(&event)) />
             </td>
             <th scope="row" class="name">{observer_link(lab, &label)}</th>
             {(1..NOTES).map(|column| view! { <td>{cell(column)}</td> }).collect_view()}
-            <td class="prose"><span class="warning">{cell(NOTES)}</span>" "{reason_field(lab, label.clone())}</td>
+            <td class="prose"><span class="warning">{cell(NOTES)}</span>" "{reason_fields(lab, id)}</td>
         </tr>
     }
     .into_any()

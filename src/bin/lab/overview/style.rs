@@ -1,6 +1,6 @@
 //! The figures' sign and width.
 
-use analysis::Millimetres;
+use cohort::Millimetres;
 use leptos::prelude::*;
 use plot::Sign;
 use web::widgets::{Binding, alert, note, select};
@@ -8,13 +8,11 @@ use web::widgets::{Binding, alert, note, select};
 use crate::state::Lab;
 
 pub fn view(lab: Lab) -> AnyView {
-    let style = Memo::new(move |_| lab.cohort.read().analysis.figures);
+    let style = Memo::new(move |_| lab.chosen(|own| own.figures.clone()));
     let signs = [Sign::Positive, Sign::Negative].map(|sign| (sign.to_string(), sign.to_string()));
     let sign = Binding::new(
         move || style.get().left.to_string(),
-        move |name: String| {
-            lab.cohort.write().analysis.figures.left = name.parse().unwrap_or_default()
-        },
+        move |name: String| lab.choose(|own| own.figures.left = name.parse().unwrap_or_default()),
     );
     let width =
         move || style.get().width_mm.map(|mm| f64::from(mm).to_string()).unwrap_or_default();
@@ -22,7 +20,7 @@ pub fn view(lab: Lab) -> AnyView {
     let on_change = move |event| {
         let typed = Some(event_target_value(&event)).filter(|typed| !typed.trim().is_empty());
         let parsed = typed.map(|typed| typed.parse::<Millimetres>()).transpose();
-        let kept = parsed.map(|mm| lab.cohort.write().analysis.figures.width_mm = mm);
+        let kept = parsed.map(|mm| lab.choose(|own| own.figures.width_mm = mm));
         problem.set(kept.err().map(|error| format!("The width is unchanged: {error}.")));
     };
     let summary = move || match width() {

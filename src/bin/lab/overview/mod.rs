@@ -4,18 +4,20 @@ mod attention;
 mod export;
 mod files;
 mod grid;
-mod group;
 mod links;
-mod people;
+mod participants;
+pub mod people;
 mod quality;
+mod questions;
+mod result;
 mod settings;
 mod style;
 
-use analysis::Cohort;
+use cohort::Cohort;
 use fit::numbers::count;
 use leptos::prelude::*;
 use strum::IntoEnumIterator;
-use web::dom;
+use web::lab::Analysis;
 use web::widgets::button;
 
 use crate::intake;
@@ -24,8 +26,8 @@ use links::View;
 
 fn content(view: View, lab: Lab) -> AnyView {
     match view {
-        View::Result => group::view(lab),
-        View::Observers => (people::view(lab), quality::view(lab)).into_any(),
+        View::Result => result::view(lab),
+        View::Participants => (participants::view(lab), quality::view(lab)).into_any(),
         View::Plots => grid::view(lab),
         View::Files => files::view(lab),
         View::Export => export::view(lab),
@@ -34,7 +36,7 @@ fn content(view: View, lab: Lab) -> AnyView {
 
 pub fn view(lab: Lab) -> AnyView {
     let chosen = RwSignal::new(View::Result);
-    let anybody = Memo::new(move |_| lab.with_fits(|cohort| !cohort.observers.is_empty()));
+    let anybody = Memo::new(move |_| lab.shown().account.is_some());
     let shown = Memo::new(move |_| if anybody.get() { chosen.get() } else { View::Files });
     let switch = move |own: View| {
         view! {
@@ -50,12 +52,12 @@ pub fn view(lab: Lab) -> AnyView {
     };
     view! {
         <div class="toolbar">
-            <p data-observers=move || lab.with_fits(|cohort| cohort.observers.len())>
-                {move || summary(&lab.cohort.read(), lab.loaded.read().inputs.len())}
+            <p data-observers=move || lab.shown().cohort.observers.len()>
+                {move || summary(&lab.shown())}
             </p>
-            <div class="actions">
+            <div class="actions" hidden=move || lab.is_simulating()>
                 {intake::choosers(lab, "Add files", "Add a folder")}
-                {button("clear", "Start again", move || start_again(lab))}
+                {button("clear", "Start again", move || lab.start_again())}
             </div>
         </div>
         {attention::view(lab, chosen)}
@@ -69,23 +71,19 @@ pub fn view(lab: Lab) -> AnyView {
     .into_any()
 }
 
-fn summary(cohort: &Cohort, files: usize) -> String {
-    let simulated = cohort.observers.iter().filter(|observer| observer.simulated).count();
-    let people = cohort.observers.len();
-    let noun = if people > 0 && simulated == people { "simulated observer" } else { "observer" };
+/// "24 participants from 48 files, 2 excluded".
+fn summary(Analysis { inputs, plan, cohort, .. }: &Analysis) -> String {
+    let simulated = Cohort::people_among(cohort.observers.iter().filter(|one| one.is_simulated()));
+    let people = plan.participants.len();
+    let noun =
+        if people > 0 && simulated == people { "simulated participant" } else { "participant" };
+    let files = inputs.iter().filter(|input| !input.file.file.name().starts_with('.')).count();
     let mut text = format!("{} from {}", count(people as u64, noun), count(files as u64, "file"));
     if (1..people).contains(&simulated) {
         text += &format!(", {simulated} simulated");
     }
-    if let excluded @ 1.. = cohort.excluded().count() {
+    if let excluded @ 1.. = cohort.participants.len() - Cohort::people_among(cohort.included()) {
         text += &format!(", {excluded} excluded");
     }
     text
-}
-
-pub fn start_again(lab: Lab) {
-    let question = "Start again? Your settings, mappings and exclusions will be forgotten.";
-    if !lab.cohort.read_untracked().analysis.has_choices() || dom::confirm(question) {
-        lab.clear();
-    }
 }

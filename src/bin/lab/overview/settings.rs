@@ -7,7 +7,7 @@ use web::widgets::{NumberField, alert, choose, note};
 use crate::state::Lab;
 
 pub fn view(lab: Lab) -> AnyView {
-    let settings = Memo::new(move |_| lab.with_fits(|cohort| cohort.options.fit));
+    let settings = Memo::new(move |_| lab.shown().asked.settings);
     view! {
         <details class="settings">
             <summary>{move || in_words(settings.get())}</summary>
@@ -47,7 +47,7 @@ fn form(lab: Lab, settings: FitSettings) -> AnyView {
     let problem = RwSignal::new(None);
     let on_submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        problem.set(typed().map(|settings| lab.refit(settings)).err());
+        problem.set(typed().map(|settings| lab.choose(|own| own.settings = settings)).err());
     };
     let paper_only =
         move || is_paper().then(|| (lambda.view("lambda"), bootstrap.view("bootstrap")));

@@ -7,7 +7,7 @@ use crate::state::Lab;
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumIter)]
 pub enum View {
     Result,
-    Observers,
+    Participants,
     Plots,
     Files,
     Export,
