@@ -51,9 +51,7 @@ impl Pool {
             DirectionEvidence::of_summary(code.direction(), code.margin_deg(), code.is_clear())
         };
         let population = Population::of(&Vec::from_iter(self.0.iter().map(evidence)));
-        let Some((interval, population)) =
-            population.and_then(|of| Some((of.bias_interval_deg?, of)))
-        else {
+        let Some(population @ Population { bias_deg: Some(bias_deg), bias_interval_deg: Some(interval), .. }) = population else {
             return Summary { mean: None, remarks: "Too few agree to give a mean.".into() };
         };
         let margin = fixed(arc_width_deg(interval) / 2.0, 0);
@@ -61,8 +59,8 @@ impl Pool {
             .into_iter()
             .chain(population.warning());
         let mean = ClassMean {
-            direction: Angle::from_bias(population.bias_deg),
-            length: population.resultant_length(),
+            direction: Angle::from_bias(bias_deg),
+            length: population.resultant_length().unwrap_or_default(),
             interval_deg: Some(interval),
         };
         Summary { mean: Some(mean), remarks: Vec::from_iter(remarks).join(" ") }

@@ -19,7 +19,7 @@ use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
 use support::{
-    cohort, heading, is_asked, member, percent, root_mean_square, run_r, setting, stream,
+    cohort, heading, is_asked, is_wanted, member, percent, root_mean_square, run_r, setting, stream,
 };
 
 fn main() {
@@ -43,7 +43,9 @@ fn even(size: u64) {
     heading(
         "Population | Paper, dB | Robust, dB | Paper, bias RMSE | Robust, bias RMSE | Bias | Boundary | Strength | Concavity | Lapse",
     );
-    for population in SimulatedPopulation::ALL {
+    for population in
+        SimulatedPopulation::ALL.into_iter().filter(|one| is_wanted(&format!("{one:?}")))
+    {
         let (observers, tallies) = cohort(population, size);
         let [robust, paper] = Method::ALL.map(|method| fit_all(&tallies, method));
         let [(paper_db, paper_deg), (robust_db, robust_deg)] =
@@ -62,22 +64,29 @@ type Quirk = fn(&mut SimulatedPerson, &mut ChaCha8Rng);
 
 fn people(size: u64) {
     let convex: Quirk = |one, rng| one.constant = 0.7 + 0.5 * rng.sample::<f64, _>(StandardNormal);
-    let rows: [(&str, u32, Quirk); 9] = [
+    let sharp: Quirk = |one, rng| one.amplitude = rng.random_range(20.0..90.0);
+    let rows: [(&str, u32, Quirk); 13] = [
         ("Typical", 1152, |_, _| {}),
         ("Consistent", 1152, |one, rng| one.amplitude = rng.random_range(4.0..12.0)),
         ("Step", 1152, |one, _| (one.habit, one.constant) = (Habit::Step, 0.0)),
+        ("Sharp", 1152, sharp),
         ("Convex", 1152, convex),
         ("Convex", 144, convex),
         ("Sampling", 1152, |one, _| one.habit = Habit::Sampling),
         ("Sticky", 1152, |one, _| one.habit = Habit::Sticky),
         ("Logistic", 1152, |one, _| one.habit = Habit::Logistic),
         ("Drifting", 1152, |one, _| one.habit = Habit::Drifting),
+        ("Sharp", 288, sharp),
+        ("Nearly sharp", 1152, |one, rng| one.amplitude = rng.random_range(12.0..20.0)),
+        ("Sharp, logistic", 1152, |one, rng| {
+            (one.amplitude, one.habit) = (rng.random_range(20.0..90.0), Habit::Logistic);
+        }),
     ];
     println!("\nPeople who need not obey the model, {size} in each row.\n");
     heading(
         "People | Trials | Bias RMSE | Half its interval | Bias covered | Concavity covered | Drift flagged",
     );
-    for (row, (name, trials, quirk)) in (100..).zip(rows) {
+    for (row, (name, trials, quirk)) in (100..).zip(rows).filter(|(_, row)| is_wanted(row.0)) {
         let runs = on_every_core(&Vec::from_iter(0..size), |&index| {
             let rng = &mut stream(row, index);
             let mut person = SimulatedPerson::typical(rng);

@@ -14,7 +14,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::{Binomial, StandardNormal};
 use rayon::prelude::*;
 
-use support::{Row, heading, p_values, percent, setting, stream};
+use support::{Row, heading, is_wanted, p_values, percent, setting, stream};
 
 const BANK: u64 = 4000;
 
@@ -149,8 +149,7 @@ fn main() {
     let studies = setting("STUDIES", 1000);
     println!("The share of {studies} studies in which p < 0.05.\n");
     heading("Design | Strength differs | Strength | By the peer | Lapses differ | Lapse");
-    let wanted = std::env::var("DESIGN").unwrap_or_default();
-    for (row, design) in (400..).zip(DESIGNS).filter(|(_, design)| design.name.contains(&wanted)) {
+    for (row, design) in (400..).zip(DESIGNS).filter(|(_, design)| is_wanted(design.name)) {
         let person = |index| design.person(&mut stream(row, index));
         let bank: Vec<Vec<Row>> = (0..BANK).into_par_iter().map(person).collect();
         let predictor =

@@ -1,7 +1,8 @@
 //! Scores the population model on simulated online cohorts, beside the plain mean and lme4.
 //!
 //! `cargo bench -p lightprior-fit --bench cohorts [-- model | lme4]` prints Markdown tables.
-//! `COHORTS` sets their number in the first row, and `SEED` draws fresh ones.
+//! `COHORTS` sets their number in the first row, `SEED` draws fresh ones, and `DESIGN` may be
+//! a part of a row's name.
 
 mod support;
 
@@ -12,10 +13,12 @@ use fit::{
 };
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use rand_distr::{Exp1, StudentT};
+use rand_distr::{Exp1, StandardNormal, StudentT};
 use rayon::prelude::*;
 
-use support::{heading, is_asked, percent, root_mean_square, run_r, setting, stream};
+use support::{
+    heading, is_asked, is_wanted, mean, percent, root_mean_square, run_r, setting, stream,
+};
 
 const ONLINE: SimulatedCohort = SimulatedCohort::ONLINE;
 
@@ -31,8 +34,8 @@ struct Row {
 const USUAL: Row = Row { name: "Online", people: 40, cohort: ONLINE, change: |_, _| 144 };
 const ALIKE: SimulatedCohort = SimulatedCohort { spread_deg: 0.0, ..ONLINE };
 
-/// The model was tuned on cohorts like the first seven, and on none like the rest.
-const ROWS: [Row; 11] = [
+/// The model was tuned on cohorts like the first nine, and on none like the rest.
+const ROWS: [Row; 13] = [
     USUAL,
     Row {
         name: "Nobody careless or reversed",
@@ -47,6 +50,8 @@ const ROWS: [Row; 11] = [
     Row { name: "Heavy tails", cohort: ALIKE, change: heavy_tailed, ..USUAL },
     Row { name: "Skewed", cohort: ALIKE, change: skewed, ..USUAL },
     Row { name: "Other habits, 36 to 288 trials", change: varied, ..USUAL },
+    Row { name: "Log-normal", cohort: ALIKE, change: log_normal, ..USUAL },
+    Row { name: "Skewed, SD of 20°", cohort: ALIKE, change: widely_skewed, people: 60 },
     Row {
         name: "35% careless, 15% reversed",
         cohort: SimulatedCohort { careless: 0.35, reversed: 0.15, ..ONLINE },
@@ -64,6 +69,20 @@ fn heavy_tailed(person: &mut SimulatedPerson, rng: &mut ChaCha8Rng) -> u32 {
 /// Exponential, with an SD of 15°.
 fn skewed(person: &mut SimulatedPerson, rng: &mut ChaCha8Rng) -> u32 {
     person.bias_deg += 15.0 * (rng.sample::<f64, _>(Exp1) - 1.0);
+    144
+}
+
+/// Skewed to the right, with an SD of 15°.
+fn log_normal(person: &mut SimulatedPerson, rng: &mut ChaCha8Rng) -> u32 {
+    let deviate: f64 = rng.sample(StandardNormal);
+    person.bias_deg -= 15.0 * ((0.5 * deviate).exp() - 1.1331) / 0.6039;
+    144
+}
+
+/// The sum of two exponentials.
+fn widely_skewed(person: &mut SimulatedPerson, rng: &mut ChaCha8Rng) -> u32 {
+    let sum = rng.sample::<f64, _>(Exp1) + rng.sample::<f64, _>(Exp1);
+    person.bias_deg += 20.0 * (sum - 2.0) / 2_f64.sqrt();
     144
 }
 
@@ -88,7 +107,7 @@ fn model(count: u64) {
     heading(
         "Cohort | People | Cohorts | RMSE | Half the interval | Covered | No interval | SD | Warned | Plain mean: half the interval | Covered",
     );
-    for (place, row) in (0..).zip(ROWS) {
+    for (place, row) in (0..).zip(ROWS).filter(|(_, row)| is_wanted(row.name)) {
         // Rows of few people are cheap.
         let count = if place == 0 || row.people < 10 { count } else { count / 4 };
         let each = |index| group(&fits(&answers(place, row, index)))?.population;
@@ -100,7 +119,8 @@ fn model(count: u64) {
                 .map(|(bias_deg, interval_deg)| Headline { bias_deg, interval_deg });
             score(&Vec::from_iter(headlines), row.cohort.bias_deg)
         };
-        let [error, margin, covered] = score(|one| (one.bias_deg, one.bias_interval_deg));
+        let [error, margin, covered] =
+            score(|one| (one.bias_deg.unwrap_or_default(), one.bias_interval_deg));
         let [_, plain_margin, plain_covered] =
             score(|one| (one.plain_bias_deg, one.plain_bias_interval_deg));
         println!(
@@ -108,7 +128,7 @@ fn model(count: u64) {
             row.name,
             row.people,
             percent(found.iter().map(|one| one.bias_interval_deg.is_none())),
-            found.iter().map(|one| one.spread_deg).sum::<f64>() / found.len() as f64,
+            mean(found.iter().filter_map(|one| one.spread_deg)),
             percent(found.iter().map(|one| one.second_cluster.is_some())),
         );
     }

@@ -36,7 +36,7 @@ fn main() {
     row("paper, λ = 400", fits(&tallies, paper(Some(400.0), 0)), None);
     row("paper, λ = 400, 1000 bootstrap refits", fits(few, paper(Some(400.0), 1000)), None);
     row("model checks", time_ms(few, |tally| check(tally, 1)), None);
-    row("adaptive choice", time_ms(&tallies, |tally| suggest(tally, 36, None, 1)), None);
+    row("adaptive choice", time_ms(&tallies, |tally| suggest(tally, 36, &[], None, 1)), None);
 
     if let Some((seconds, reached)) = run_r("nelder_mead.R", few) {
         row("Nelder–Mead in R, λ = 400", 1e3 * seconds / few.len() as f64, None);

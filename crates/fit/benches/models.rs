@@ -16,7 +16,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
-use support::{Row, heading, p_values, percent, setting, stream, summary};
+use support::{Row, heading, is_wanted, p_values, percent, setting, stream, summary};
 
 const BANK: u64 = 2500;
 /// Each person in the bank has this many runs, half of them a quarter as long as the others.
@@ -129,8 +129,7 @@ fn main() {
         (0..BANK).into_par_iter().map(|index| runs(&mut stream(300, index))).collect();
     println!("The share of {studies} studies in which p < 0.05. The first four have no effect.\n");
     heading("Design | Term | Bias | Strength | Concavity | Lapse | Power | Peer's power");
-    let wanted = std::env::var("DESIGN").unwrap_or_default();
-    for (row, design) in (301..).zip(DESIGNS).filter(|(_, design)| design.name.contains(&wanted)) {
+    for (row, design) in (301..).zip(DESIGNS).filter(|(_, design)| is_wanted(design.name)) {
         let (predictors, terms, names) = design.model();
         let test = |outcome, rows: &[Row]| {
             p_values(&Model::new(outcome, predictors.clone(), terms.clone()), rows)

@@ -17,11 +17,11 @@ const LEAST_VARIANCE: f64 = 0.05;
 /// fitted curve in each stretch of it.
 ///
 /// `answers` are those of `fit`, in the order given. It needs a clear direction and 72 answers,
-/// and passes over a table that has been sorted by angle.
+/// and passes over a table that has been sorted by angle, and trials with a scene.
 pub fn drift(answers: &[(Angle, Shape)], fit: &Fit) -> Option<Test> {
     let stretches = (answers.len() / SHORTEST).min(STRETCHES);
     let mixed = 2 * answers.chunk_by(|a, b| a.0 == b.0).count() > answers.len();
-    if stretches < 2 || !mixed || fit.verdict != Verdict::ClearDirection {
+    if stretches < 2 || !mixed || fit.scene.is_some() || fit.verdict != Verdict::ClearDirection {
         return None;
     }
     let observer = fit.observer();

@@ -8,6 +8,7 @@ use crate::inference::paper::{self, Grid, OffGrid, Validation};
 use crate::inference::robust::{Answers, PriorPosterior};
 use crate::inference::{Intervals, NoConvergence, deviance_residual};
 use crate::observer::{ObserverModel, Prior};
+use crate::scene::SceneFit;
 use crate::settings::{FitSettings, Method};
 use crate::tally::Tally;
 use crate::verdict::Verdict;
@@ -21,6 +22,9 @@ pub enum FitError {
     /// The angles do not suit method `paper`.
     #[error(transparent)]
     OffGrid(#[from] OffGrid),
+    /// Method `paper` was given trials with a scene.
+    #[error("method paper cannot allow for the light of a scene; use method robust")]
+    SceneNeedsRobust,
     /// The search did not end.
     #[error(transparent)]
     NoConvergence(#[from] NoConvergence),
@@ -66,6 +70,17 @@ pub struct Fit {
     /// Its interval.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lapse_interval: Option<[f64; 2]>,
+    /// If the trials had a scene: the prior's strength, as a multiple of the scene's. It does not
+    /// depend on σ or on lapses. The biases, the strength and the prior are then the prior's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<f64>,
+    /// Its interval. The first end is open if the prior may be wholly outweighed, and the second if
+    /// the scene may be ignored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight_interval: Option<[Option<f64>; 2]>,
+    /// What else the scene shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scene: Option<SceneFit>,
     /// Method `robust`: the Bayes factor of some direction against none, in decibels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub direction_evidence_db: Option<f64>,
@@ -123,18 +138,30 @@ pub fn fit(tally: &Tally, settings: &FitSettings) -> Result<Fit, FitError> {
 }
 
 fn fit_robust(tally: &Tally, settings: &FitSettings) -> Result<Fit, FitError> {
-    let posterior = PriorPosterior::of(&Answers::of(tally))?;
+    let answers = Answers::of(tally);
+    let posterior = PriorPosterior::of(&answers)?;
     let observer = posterior.observer(settings.sigma());
     let intervals = posterior.intervals(&observer, tally);
-    Ok(Fit {
+    let mut fit = Fit {
         lapse: Some(observer.lapse),
         lapse_interval: Some(posterior.lapse_interval()),
-        direction_evidence_db: Some(posterior.direction_evidence(tally.total()).0),
+        direction_evidence_db: Some(posterior.direction_evidence(&answers).0),
         ..Fit::describe(tally, settings, &observer, Some(intervals), 0.0)
-    })
+    };
+    if answers.has_scene {
+        let weight = posterior.weight();
+        let scene = SceneFit::of(tally, &answers, &posterior, weight, settings.sigma());
+        scene.refit(&mut fit.answers, tally, &observer);
+        (fit.weight, fit.weight_interval, fit.scene) =
+            (Some(weight.value), Some(weight.interval), Some(scene));
+    }
+    Ok(fit)
 }
 
 fn fit_paper(tally: &Tally, settings: &FitSettings) -> Result<Fit, FitError> {
+    if !tally.scenes().is_empty() {
+        return Err(FitError::SceneNeedsRobust);
+    }
     let grid = Grid::of(tally)?;
     let cross_validation = match settings.lambda() {
         Some(_) => Vec::new(),
@@ -156,7 +183,17 @@ fn fit_paper(tally: &Tally, settings: &FitSettings) -> Result<Fit, FitError> {
 }
 
 impl Fit {
-    /// The fitted observer, whose `p_convex` is the fitted answer curve.
+    /// The fitted answer curve: the chance of convex at each angle. With a scene it is the mean over
+    /// the scene's directions, as the answers at an angle are.
+    pub fn curve(&self) -> impl Fn(Angle) -> f64 {
+        let observer = self.observer();
+        move |angle| match &self.scene {
+            Some(scene) => scene.mean_p_convex(&observer, angle),
+            None => observer.p_convex(angle),
+        }
+    }
+
+    /// The fitted observer, as they would answer without any scene.
     pub fn observer(&self) -> ObserverModel {
         ObserverModel {
             prior: self.prior.clone(),
@@ -208,6 +245,9 @@ impl Fit {
             concavity_interval: ranges.map(|of| of.concavity),
             lapse: None,
             lapse_interval: None,
+            weight: None,
+            weight_interval: None,
+            scene: None,
             direction_evidence_db: None,
             lambda: None,
             objective: None,

@@ -15,7 +15,8 @@ pub const PUBLISHED_BIASES_DEG: [f64; 8] = [20.0, 7.0, 9.0, 18.0, 34.0, 14.0, 28
 /// The serialised fields are plain summaries, in which everybody counts alike.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Group {
-    /// The direction that it leads with: the population's, or else the circular mean.
+    /// The direction that it leads with: the population's, or else the circular mean. Without an
+    /// interval the data do not support it, and it is not to be reported.
     #[serde(skip)]
     pub headline: Headline,
     /// The population model, for two or more people under method `robust`.
@@ -57,7 +58,7 @@ pub fn group<'a>(fits: impl IntoIterator<Item = impl Into<Estimate<'a>>>) -> Opt
     let headlines = summarize(&Vec::from_iter(fits.iter().map(|fit| fit.headline.direction())))?;
     let population = Population::of(&Vec::from_iter(fits.iter().filter_map(|fit| fit.evidence)));
     let (bias_deg, interval_deg) = match &population {
-        Some(population) => (population.bias_deg, population.bias_interval_deg),
+        Some(of) => (of.bias_deg.unwrap_or(of.plain_bias_deg), of.bias_interval_deg),
         None => (headlines.mean.bias_deg(), headlines.bias_interval_deg()),
     };
     let directions: Vec<_> = fits.iter().map(|fit| Angle::from_bias(fit.bias_deg)).collect();

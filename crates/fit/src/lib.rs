@@ -38,19 +38,21 @@ pub mod numbers;
 mod observer;
 mod planning;
 mod population;
-mod regression;
+mod reading;
+mod reliability;
+mod scene;
 mod settings;
 pub mod simulation;
 mod summary;
 mod tally;
 mod verdict;
 
-pub use adaptive::suggest;
+pub use adaptive::{Suggestion, suggest};
 pub use agreement::{Agreement, Change, agreement};
 pub use baseline::baseline_bias_deg;
 pub use catch_trials::CatchTrials;
 pub use checks::{CHECK_SEED, Check, Checks, FamilyEvidence, check};
-pub use circular::{CircularSummary, Test, arc_contains, arc_width_deg, summarize};
+pub use circular::{CircularSummary, Test, arc_contains, arc_width_deg, summarize, wrap_deg};
 pub use drift::drift;
 pub use estimate::Estimate;
 pub use fit::{AngleFit, Fit, FitError, fit};
@@ -64,14 +66,13 @@ pub use observer::{
 };
 pub use planning::{Effect, Plan, PlanSettings, PlannedRun, Power, plan};
 pub use population::{Cluster, DirectionEvidence, Kind, Membership, Population};
-pub use regression::{
-    Inferred, Observation, Predictor, Reading, Regression, RegressionError, Retest, Scale,
-    TermTest, regress, retest, wrap_deg,
-};
+pub use reading::Reading;
+pub use reliability::{Retest, retest};
+pub use scene::{AssumedLight, SceneFit};
 pub use settings::{FitSettings, Method, SettingsError};
 pub use simulation::{simulate_parts, simulate_run};
 pub use summary::{Baseline, Summary};
-pub use tally::{AngleTally, Count, Tally};
+pub use tally::{AngleTally, Count, SceneTally, Tally};
 pub use verdict::Verdict;
 
 /// The version of the files in which fits are saved: the fit JSON, and the tables of an export.

@@ -49,10 +49,23 @@ impl AngleTally {
     }
 }
 
+/// The answers at one angle, in a scene that was lit from one direction.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SceneTally {
+    /// Where the scene's light came from.
+    pub light: Angle,
+    /// The direction of the marked disc's bright side.
+    pub angle: Angle,
+    /// The answers.
+    pub count: Count,
+}
+
 /// One observer's answers, counted by angle. This is all that a fit needs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     angles: Vec<AngleTally>,
+    /// Those of the answers that had a scene, by its light and then by angle.
+    scenes: Vec<SceneTally>,
     catch_trials: CatchTrials,
 }
 
@@ -72,6 +85,36 @@ impl Tally {
         responses.shuffle(&mut ChaCha8Rng::seed_from_u64(angle.degrees().to_bits()));
         let tally = self.at(angle);
         responses.into_iter().for_each(|response| tally.deal(response));
+    }
+
+    /// As [`Self::record`], for a trial whose scene, if it had one, was lit from `light`.
+    pub fn record_in(&mut self, light: Option<Angle>, angle: Angle, response: Shape) {
+        self.record(angle, response);
+        self.note_scene(
+            light,
+            angle,
+            Count { convex: (response == Shape::Convex).into(), trials: 1 },
+        );
+    }
+
+    /// The same for [`Self::record_count`].
+    pub fn record_count_in(&mut self, light: Option<Angle>, angle: Angle, count: Count) {
+        self.record_count(angle, count);
+        self.note_scene(light, angle, count);
+    }
+
+    fn note_scene(&mut self, light: Option<Angle>, angle: Angle, count: Count) {
+        let Some(light) = light.filter(|_| count.trials > 0) else { return };
+        let index = self.scenes.partition_point(|at| (at.light, at.angle) < (light, angle));
+        match self.scenes.get_mut(index).filter(|at| (at.light, at.angle) == (light, angle)) {
+            Some(at) => at.count = [at.count, count].into_iter().sum(),
+            None => self.scenes.insert(index, SceneTally { light, angle, count }),
+        }
+    }
+
+    /// The answers that had a scene, by its light and then by angle. [`Self::angles`] has them too.
+    pub fn scenes(&self) -> &[SceneTally] {
+        &self.scenes
     }
 
     /// Counts catch trials, which inform the lapse rate.
@@ -107,6 +150,17 @@ impl FromIterator<(Angle, Shape)> for Tally {
     fn from_iter<I: IntoIterator<Item = (Angle, Shape)>>(answers: I) -> Self {
         let mut tally = Self::default();
         answers.into_iter().for_each(|(angle, response)| tally.record(angle, response));
+        tally
+    }
+}
+
+impl FromIterator<(Option<Angle>, Angle, Shape)> for Tally {
+    /// From each answer's scene's light, angle and response.
+    fn from_iter<I: IntoIterator<Item = (Option<Angle>, Angle, Shape)>>(answers: I) -> Self {
+        let mut tally = Self::default();
+        for (light, angle, response) in answers {
+            tally.record_in(light, angle, response);
+        }
         tally
     }
 }

@@ -88,7 +88,7 @@ impl ArrowPlot {
                     length: group
                         .population
                         .as_ref()
-                        .map_or(group.resultant_length, Population::resultant_length),
+                        .and_then(Population::resultant_length).unwrap_or(group.resultant_length),
                     interval: group.headline.interval_deg.map(|ends| ends.map(Angle::from_bias)),
                     ink: mean_ink(index, samples),
                 }

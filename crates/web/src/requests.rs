@@ -50,7 +50,7 @@ impl Request for Suggest {
     type Reply = Option<[Angle; PAIRS]>;
 
     fn answer(self) -> Result<Self::Reply, String> {
-        Ok(suggest(&self.tally, self.angles, self.target_deg, self.seed))
+        Ok(suggest(&self.tally, self.angles, &[], self.target_deg, self.seed).map(|next| next.axes))
     }
 }
 

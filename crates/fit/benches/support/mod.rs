@@ -35,6 +35,11 @@ pub fn is_asked(name: &str) -> bool {
     asked.is_empty() || asked.iter().any(|arg| arg == name)
 }
 
+/// Whether the row with this name is wanted. `DESIGN` may hold a part of the name.
+pub fn is_wanted(name: &str) -> bool {
+    std::env::var("DESIGN").ok().is_none_or(|part| name.contains(&part))
+}
+
 /// One fit in a simulated study.
 #[derive(Clone)]
 pub struct Row {
@@ -72,6 +77,11 @@ pub fn heading(columns: &str) {
 pub fn percent(hits: impl Iterator<Item = bool>) -> String {
     let (hits, all) = hits.fold((0, 0), |(hits, all), hit| (hits + u32::from(hit), all + 1));
     format!("{:.1}%", 100.0 * f64::from(hits) / f64::from(all))
+}
+
+pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
 }
 
 pub fn root_mean_square(values: &[f64]) -> f64 {

@@ -14,3 +14,8 @@ pub fn arc_width_deg([from, to]: [f64; 2]) -> f64 {
 pub fn arc_contains(arc: [f64; 2], degrees: f64) -> bool {
     arc_width_deg([arc[0], degrees]) <= arc_width_deg(arc)
 }
+
+/// The same direction, in (−180°, 180°].
+pub fn wrap_deg(degrees: f64) -> f64 {
+    Angle::from_degrees(degrees).degrees_from(Angle::default())
+}

@@ -6,6 +6,6 @@ mod arc;
 mod hypothesis;
 mod summary;
 
-pub use arc::{arc_around, arc_contains, arc_width_deg};
+pub use arc::{arc_around, arc_contains, arc_width_deg, wrap_deg};
 pub use hypothesis::{Test, anticlockwise_of};
 pub use summary::{CircularSummary, summarize};

@@ -93,7 +93,7 @@ impl Draws {
 }
 
 /// The bounds of the central 95% of `values`, which it reorders.
-fn central(values: &mut [f64]) -> [f64; 2] {
+pub(super) fn central(values: &mut [f64]) -> [f64; 2] {
     let outside = (TAIL * (values.len() + 1) as f64).round().max(1.0) as usize - 1;
     let (_, &mut low, rest) = values.select_nth_unstable_by(outside, f64::total_cmp);
     [low, *rest.select_nth_unstable_by(rest.len() - 1 - outside, f64::total_cmp).1]

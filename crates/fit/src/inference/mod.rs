@@ -9,7 +9,7 @@ mod newton;
 pub mod paper;
 pub mod robust;
 pub mod scale;
-mod score;
+pub mod score;
 pub mod von_mises;
 
 pub use intervals::Intervals;

@@ -14,3 +14,8 @@ pub fn concavity(log_odds: f64) -> f64 {
     // The bounds keep the odds finite for whoever turns the probability back into them.
     1.0 / (1.0 + log_odds.clamp(-30.0, 30.0).exp())
 }
+
+/// The probability that has these log odds.
+pub fn logistic(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}

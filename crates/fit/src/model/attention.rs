@@ -14,10 +14,10 @@ use super::outcome::{Entries, Entry, LeftOut, Read, answered};
 use super::specification::{Model, ModelError, Observation};
 use crate::catch_trials::CatchTrials;
 use crate::distribution::von_mises_length;
-use crate::inference::scale::nats_per_z;
-use crate::regression::Reading;
+use crate::inference::scale::{logistic, nats_per_z};
+use crate::reading::Reading;
 use crate::summary::Summary;
-use crate::summary::lattice::{Lattice, logistic};
+use crate::summary::lattice::Lattice;
 
 /// Before any answer: the mean of log A and of the log odds of a lapse, how far a cell's own mean
 /// may be from that, and how far its people lie from it.

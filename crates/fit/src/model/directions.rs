@@ -11,7 +11,8 @@ use experiment::Angle;
 
 use super::outcome::{LeftOut, Standing};
 use super::specification::{Model, Observation};
-use crate::regression::{Reading, wrap_deg};
+use crate::circular::wrap_deg;
+use crate::reading::Reading;
 
 /// The share of people who are taken to be opposite, before their answers are seen.
 const OPPOSITE: f64 = 0.05;

@@ -8,9 +8,8 @@ use super::null_space::null_space;
 use super::outcome::Standing;
 use super::regression::{Regression, Row, people_of};
 use super::scatter::Ratio;
-use crate::circular::Test;
+use crate::circular::{Test, wrap_deg};
 use crate::distribution::{f_tail, t_critical, t_tail};
-use crate::regression::wrap_deg;
 
 /// Past these sizes, pairs and simple effects are more than anybody reads, and are left out.
 const MOST_PAIRED_LEVELS: usize = 12;

@@ -10,8 +10,8 @@ use super::findings::{Estimate, Line, LinePoint, Mean, Minority, Withheld};
 use super::outcome::{LeftOut, Standing};
 use super::regression::{Regression, Row, people_of};
 use crate::circular::summarize;
+use crate::circular::wrap_deg;
 use crate::distribution::t_critical;
-use crate::regression::wrap_deg;
 
 /// Past these sizes, means and lines are more than anybody reads, and are left out.
 const MOST_MEANS: usize = 128;

@@ -8,7 +8,8 @@ use strum::{IntoStaticStr, VariantArray};
 use super::attention::{self, Trait};
 use super::directions;
 use super::specification::{Model, ModelError, Observation};
-use crate::regression::{Reading, wrap_deg};
+use crate::circular::wrap_deg;
+use crate::reading::Reading;
 use crate::summary::Summary;
 use crate::verdict::Verdict;
 
@@ -164,7 +165,8 @@ fn shift(summary: &Summary) -> Result<Reading, LeftOut> {
 }
 
 fn log_weight(summary: &Summary) -> Result<Reading, LeftOut> {
-    answered(summary)?.log_weight.ok_or(LeftOut::NoScene)
+    let reason = if summary.has_scene { LeftOut::NoDirection } else { LeftOut::NoScene };
+    answered(summary)?.log_weight.ok_or(reason)
 }
 
 fn response_time(summary: &Summary) -> Result<Reading, LeftOut> {

@@ -11,7 +11,7 @@ use super::mixed::{Layout, Person};
 use super::outcome::{self, Standing};
 use super::scatter::Scatter;
 use super::specification::{MAX_REPEATS, Model, ModelError, Observation};
-use crate::regression::Reading;
+use crate::reading::Reading;
 
 /// Directions are laid out again round each new fit, at most this often.
 const MOST_ROUNDS: usize = 8;

@@ -54,7 +54,12 @@ impl ObserverModel {
 
     /// The probability of a convex answer: Φ(L / (√2·σ)) of Eq. 2.17, with lapses.
     pub fn p_convex(&self, angle: Angle) -> f64 {
-        let attentive = 0.5 * libm::erfc(-self.evidence(angle).0 / (2.0 * self.sigma.0));
+        self.p_convex_given(self.evidence(angle))
+    }
+
+    /// The same from any `evidence` for convex, such as the prior's and a scene's together.
+    pub fn p_convex_given(&self, evidence: Decibels) -> f64 {
+        let attentive = 0.5 * libm::erfc(-evidence.0 / (2.0 * self.sigma.0));
         self.lapse / 2.0 + (1.0 - self.lapse) * attentive
     }
 

@@ -72,7 +72,9 @@ impl PlannedRun {
         let kept = self.trials.div_ceil(CHOICES_EACH).next_multiple_of(BATCH);
         let (mut tally, seed) = (Tally::default(), rng.random());
         for done in (0..self.trials).step_by(kept as usize) {
-            let axes = suggest(&tally, self.angles.planning_grid(), None, seed).unwrap_or_default();
+            let axes = suggest(&tally, self.angles.planning_grid(), &[], None, seed)
+                .map(|next| next.axes)
+                .unwrap_or_default();
             let shown = axes.into_iter().filter_map(nearest).flat_map(|at| [at, at.opposite()]);
             for angle in shown.cycle().take(kept.min(self.trials - done) as usize) {
                 tally.record(angle, observer.respond(angle, rng));

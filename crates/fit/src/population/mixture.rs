@@ -17,6 +17,9 @@ const USUAL_SPREAD_PEOPLE: f64 = 2.0;
 const IMAGINED: Sorts = Sorts { clusters: [8.0, 0.4, 0.0], elsewhere: 0.15, no_direction: 1.0 };
 const MAX_STEPS: usize = 100;
 const SETTLED_DEG: f64 = 0.01;
+/// Nobody this near the mean is set aside as unrelated to it. Otherwise the long tail of a skewed
+/// population would be cut off, and its mean would be that of the rest.
+const NEAR_DEG: f64 = 60.0;
 /// Beyond this many variances, a normal density counts for nothing.
 const REMOTE: f64 = 50.0;
 
@@ -67,8 +70,8 @@ pub struct Placed {
     pub chances: Sorts,
     /// Their expected turn from each cluster's centre, counting none if they are not in it.
     pub turns: [f64; 3],
-    /// Their expected squared turn from their cluster's centre, counted likewise.
-    pub square: f64,
+    /// Their expected squared turn from each, counted likewise.
+    pub squares: [f64; 3],
     /// The reciprocal of their variance round a centre: the spread and their own error together.
     pub precision: f64,
     /// The ratio of their likelihood to that in a population whose directions lie anywhere.
@@ -113,7 +116,7 @@ impl Mixture {
             elsewhere: directed * self.shares.elsewhere,
             no_direction: (1.0 - directed) * self.shares.no_direction,
         };
-        let (mut turns, mut square) = ([0.0; 3], 0.0);
+        let (mut turns, mut squares) = ([0.0; 3], [0.0; 3]);
         let centres = [self.mean, self.mean.opposite()].into_iter().chain(self.second);
         for (cluster, centre) in centres.enumerate() {
             let near = person.direction.degrees_from(centre);
@@ -123,16 +126,23 @@ impl Mixture {
                     let weight = self.shares.clusters[cluster] * peak * (-distance / 2.0).exp();
                     weights.clusters[cluster] += weight;
                     turns[cluster] += weight * turn;
-                    square += weight * turn * turn;
+                    squares[cluster] += weight * turn * turn;
                 }
             }
+        }
+        let turn = person.direction.degrees_from(self.mean);
+        if self.second.is_none() && turn.abs() < NEAR_DEG {
+            let weight = std::mem::take(&mut weights.elsewhere);
+            weights.clusters[0] += weight;
+            turns[0] += weight * turn;
+            squares[0] += weight * turn * turn;
         }
         let total = weights.total();
         let anywhere = weights.no_direction + directed * (1.0 - self.shares.no_direction);
         Placed {
             chances: weights.scaled(total.recip()),
             turns: turns.map(|turn| turn / total),
-            square: square / total,
+            squares: squares.map(|square| square / total),
             precision,
             gain: total / anywhere,
         }
@@ -143,13 +153,15 @@ impl Mixture {
         let (mut pulls, mut weights) = ([0.0; 3], [f64::MIN_POSITIVE; 3]);
         let (mut excess, mut excess_weight, mut wander) = (0.0, f64::MIN_POSITIVE, 0.0);
         for person in people {
-            let Placed { chances, turns, square, precision, .. } = self.place(person);
+            let Placed { chances, turns, squares, precision, .. } = self.place(person);
             counts = counts.plus(chances, 1.0);
-            for cluster in 0..3 {
+            // Those who are opposite are counted, but say nothing of the others' mean or spread.
+            for cluster in [0, 2] {
                 pulls[cluster] += precision * turns[cluster];
                 weights[cluster] += precision * chances.clusters[cluster];
             }
-            let inside: f64 = chances.clusters.iter().sum();
+            let (inside, square) =
+                (chances.clusters[0] + chances.clusters[2], squares[0] + squares[2]);
             excess += precision.powi(2) * (square - inside * person.variance());
             excess_weight += precision.powi(2) * inside;
             wander += (precision * inside).powi(2) * (self.spread_deg.powi(2) + person.variance());
@@ -159,12 +171,11 @@ impl Mixture {
         let variance = excess / excess_weight
             + centres * wander / weights.iter().sum::<f64>().powi(2).max(f64::MIN_POSITIVE);
         let variance = variance.clamp(0.0, WIDEST_DEG.powi(2));
-        let freedom = (counts.clusters.iter().sum::<f64>() - centres).max(0.0);
+        let freedom = (counts.clusters[0] + counts.clusters[2] - centres).max(0.0);
         let drawn = USUAL_SPREAD_PEOPLE / (USUAL_SPREAD_PEOPLE + freedom);
         let counts = counts.plus(IMAGINED, 1.0);
         Self {
-            // Swapped keys turn a direction by exactly 180°, so such people still show the mean.
-            mean: self.mean.turned((pulls[0] + pulls[1]) / (weights[0] + weights[1])),
+            mean: self.mean.turned(pulls[0] / weights[0]),
             second: self.second.map(|second| second.turned(pulls[2] / weights[2])),
             spread_deg: variance.sqrt(),
             working_spread_deg: (variance + drawn * (USUAL_SPREAD_DEG.powi(2) - variance)).sqrt(),

@@ -24,16 +24,17 @@ const LEAST_FREEDOM: f64 = 0.5;
 pub struct Population {
     /// The people in the sample.
     pub people: u32,
-    /// The mean direction, in degrees left of straight above.
-    pub bias_deg: f64,
-    /// Its 95% interval, anticlockwise, unless the people are too few or too scattered.
+    /// The mean direction of those who are typical, in degrees left of straight above. People who
+    /// are too few or too scattered to show a common direction have none, nor the next four fields.
+    pub bias_deg: Option<f64>,
+    /// Its 95% interval, anticlockwise.
     pub bias_interval_deg: Option<[f64; 2]>,
     /// Its standard error.
     pub bias_error_deg: Option<f64>,
     /// The two-sided test of the mean against straight above.
     pub test: Option<Test>,
     /// The standard deviation of true directions, without the noise of measuring them.
-    pub spread_deg: f64,
+    pub spread_deg: Option<f64>,
     /// The circular mean of everybody's direction, each counting alike.
     pub plain_bias_deg: f64,
     /// Its 95% interval, anticlockwise.
@@ -56,7 +57,7 @@ pub struct Population {
 pub enum Kind {
     /// Their direction is round the population's mean.
     Typical,
-    /// It is round the opposite one, as swapped keys or an inverted screen would make it.
+    /// It is round the opposite one. They may expect light from there, or have swapped the keys.
     Opposite,
     /// It is unrelated to the others'.
     Elsewhere,
@@ -110,12 +111,12 @@ impl Population {
         let is_large = |cluster: &Cluster| cluster.is_large(plain.count - count(Kind::NoDirection));
         Some(Self {
             people: plain.count,
-            bias_deg,
+            bias_deg: uncertainty.map(|_| bias_deg),
             bias_interval_deg: uncertainty
                 .map(|of| arc_around(bias_deg, [-of.margin_deg, of.margin_deg])),
             bias_error_deg: uncertainty.map(|of| of.error_deg),
             test: uncertainty.map(|of| of.test(bias_deg)),
-            spread_deg: mixture.spread_deg,
+            spread_deg: uncertainty.map(|_| mixture.spread_deg),
             plain_bias_deg: plain.mean.bias_deg(),
             plain_bias_interval_deg: plain.bias_interval_deg(),
             no_direction: count(Kind::NoDirection),
@@ -146,15 +147,15 @@ impl Population {
     }
 
     /// The mean resultant length of true directions: 1 if all agree.
-    pub fn resultant_length(&self) -> f64 {
-        (-self.spread_deg.to_radians().powi(2) / 2.0).exp()
+    pub fn resultant_length(&self) -> Option<f64> {
+        Some((-self.spread_deg?.to_radians().powi(2) / 2.0).exp())
     }
 
     /// For each unusual kind that anybody is of, a sentence without its full stop.
     pub fn unusual(&self) -> impl Iterator<Item = (Kind, String)> {
         let kinds = [
             (Kind::NoDirection, self.no_direction, "no direction"),
-            (Kind::Opposite, self.opposite, "the opposite direction, as swapped keys would give"),
+            (Kind::Opposite, self.opposite, "the opposite direction"),
             (Kind::Elsewhere, self.elsewhere, "a direction far from the rest"),
         ];
         kinds.into_iter().filter(|&(_, number, _)| number > 0).map(|(kind, number, what)| {
@@ -194,13 +195,14 @@ impl Uncertainty {
     fn of(mixture: &Mixture, people: &[DirectionEvidence]) -> Option<Self> {
         let placed: Vec<Placed> = people.iter().map(|person| mixture.place(person)).collect();
         let sum = |term: &dyn Fn(&Placed) -> f64| placed.iter().map(term).sum::<f64>();
-        let inside = |one: &Placed| one.chances.clusters[0] + one.chances.clusters[1];
+        let inside = |one: &Placed| one.chances.clusters[0];
         let weight = |one: &Placed| inside(one) * one.precision;
-        let score = |one: &Placed| (one.turns[0] + one.turns[1]) * one.precision;
+        let score = |one: &Placed| one.turns[0] * one.precision;
         let total = sum(&weight);
         let freedom = sum(&inside).min(total.powi(2) / sum(&|one| weight(one).powi(2))) - 1.0;
         // Doubt about who belongs to the cluster flattens the likelihood.
-        let curvature = total - sum(&|one| one.square * one.precision.powi(2) - score(one).powi(2));
+        let curvature =
+            total - sum(&|one| one.squares[0] * one.precision.powi(2) - score(one).powi(2));
         let common = sum(&|one| one.gain.ln()) > COMMON + (people.len() as f64).ln() / 2.0;
         if !(common && freedom > LEAST_FREEDOM && curvature > 0.0) {
             return None;

@@ -10,9 +10,8 @@ use rand_distr::StandardNormal;
 use super::expectation::{Expectation, Expected, Values, When};
 use super::occasion::Occasion;
 use crate::distribution::normal_tail;
-use crate::inference::scale::nats_per_z;
+use crate::inference::scale::{logistic, nats_per_z};
 use crate::observer::Decibels;
-use crate::summary::lattice::logistic;
 
 /// One simulated participant.
 #[derive(Clone, Debug, PartialEq)]

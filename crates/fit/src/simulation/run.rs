@@ -215,8 +215,8 @@ fn plan(run: &Run) -> Event {
     }
     let part = run.part();
     let target_deg = part.adaptive.and_then(|adaptive| adaptive.target_deg);
-    suggest(&outcomes.collect(), part.angles.planning_grid(), target_deg, run.header().seed)
-        .map_or(Event::Converged, |axes| Event::Planned(Some(axes)))
+    suggest(&outcomes.collect(), part.angles.planning_grid(), &[], target_deg, run.header().seed)
+        .map_or(Event::Converged, |next| Event::Planned(Some(next.axes)))
 }
 
 fn replies(study: &Study, respondent: &impl Respondent) -> Vec<(String, String)> {

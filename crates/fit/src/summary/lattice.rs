@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::inference::Link;
+use crate::inference::scale::logistic;
 
 /// Evenly spaced values, numbered from 0.
 #[derive(Clone, Copy, Debug)]
@@ -68,9 +69,4 @@ impl Lattice {
     fn every(self, stride: usize) -> Self {
         Self { step: self.step * stride as f64, count: self.count.div_ceil(stride), ..self }
     }
-}
-
-/// The probability that has these log odds.
-pub fn logistic(log_odds: f64) -> f64 {
-    1.0 / (1.0 + (-log_odds).exp())
 }

@@ -11,7 +11,7 @@ use crate::catch_trials::CatchTrials;
 use crate::fit::{Fit, FitError, fit};
 use crate::inference::robust::Answers;
 use crate::observer::{Decibels, HUMAN_SIGMA};
-use crate::regression::Reading;
+use crate::reading::Reading;
 use crate::settings::{FitSettings, Method};
 use crate::tally::Tally;
 use crate::verdict::Verdict;
@@ -38,7 +38,9 @@ pub struct Summary {
     pub bias: Option<Reading>,
     /// p(concave).
     pub concavity: Reading,
-    /// The natural log of the prior's weight against a scene, if there was one.
+    /// Whether the trials had a scene.
+    pub has_scene: bool,
+    /// The natural log of the prior's weight against it, unless the answers follow neither.
     pub log_weight: Option<Reading>,
     pub(crate) surface: Surface,
     pub(crate) sigma: Decibels,
@@ -105,6 +107,8 @@ impl Summary {
             verdict: fit.verdict,
             bias: directed.then(|| reading(fit.headline().bias_deg, error_deg, BIAS_ERROR_DEG)),
             concavity: reading(fit.concavity, fit.concavity_preference().error, CONCAVITY_ERROR),
+            has_scene: answers.has_scene,
+            log_weight: log_weight(fit),
             surface: Surface::of(answers, fit.headline().direction(), resolution),
             sigma: fit.settings.sigma(),
             ..Self::default()
@@ -131,6 +135,12 @@ impl Summary {
     }
 }
 
+/// The log of a fit's weight, unless its answers follow neither the prior nor the scene.
+fn log_weight(fit: &Fit) -> Option<Reading> {
+    let variance = fit.scene.as_ref()?.log_weight_error.powi(2);
+    (fit.weight_interval? != [None, None]).then_some(Reading { value: fit.weight?.ln(), variance })
+}
+
 impl Default for Summary {
     /// That of no answers.
     fn default() -> Self {
@@ -140,6 +150,7 @@ impl Default for Summary {
             verdict: Verdict::TooFewAnswers,
             bias: None,
             concavity: Reading { value: 0.5, variance: CONCAVITY_ERROR.powi(2) },
+            has_scene: false,
             log_weight: None,
             surface: Surface::default(),
             sigma: HUMAN_SIGMA,

@@ -9,7 +9,7 @@ use super::lattice::Resolution;
 use super::surface::Surface;
 use crate::inference::robust::Answers;
 use crate::inference::von_mises::{Placement, Sharpness};
-use crate::regression::Reading;
+use crate::reading::Reading;
 
 /// The chance that a slice has a sharpness of its own, as faint trials among clear ones would.
 const APART: f64 = 0.05;
@@ -71,7 +71,7 @@ impl Shared {
         if surface.log_peak + evidence.ln() <= attention {
             return None;
         }
-        let mut placement = Placement { direction, constant: 0.0 };
+        let mut placement = Placement::towards(direction);
         sharpness.log_evidence(answers, &mut placement);
         let (direction, variance) = sharpness.direction(answers, placement);
         Some(Reading { value: direction.bias_deg(), variance })

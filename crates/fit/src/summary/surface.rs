@@ -104,7 +104,7 @@ fn explore(answers: &Answers, direction: Angle, resolution: Resolution) -> Vec<N
         amplitude: amplitudes.index(USUAL_LOG_AMPLITUDE) as usize,
         lapse: 0,
         height: f64::MIN,
-        placement: Placement { direction, constant: 0.0 },
+        placement: Placement::towards(direction),
     };
     let (mut nodes, mut peak) = (Vec::<Node>::new(), f64::MIN);
     for lapse in 0..resolution.lapses().count {

@@ -37,11 +37,11 @@ fn the_demo_finds_a_downward_boundary_better_than_an_even_run() {
 fn most_axes_are_near_the_boundary_and_all_are_on_the_grid() {
     let tally = von_mises(30.0, 1.0).tally(36, 288, &mut rng(2));
     let axes: Vec<Angle> =
-        (0..100).flat_map(|seed| suggest(&tally, 24, None, seed).unwrap()).collect();
+        (0..100).flat_map(|seed| suggest(&tally, 24, &[], None, seed).unwrap().axes).collect();
     assert!(axes.iter().all(|axis| axis.degrees() % 15.0 == 0.0));
     let near = mean(axes.iter().map(|axis| u8::from((axis.degrees() - 30.0).abs() <= 15.0)));
     assert!((0.75..0.92).contains(&near), "{near}");
-    assert_eq!(suggest(&tally, 36, None, 7), suggest(&tally, 36, None, 7));
+    assert_eq!(suggest(&tally, 36, &[], None, 7), suggest(&tally, 36, &[], None, 7));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use fit::model::{
     Culprit, Effect, Findings, LeftOut, Model, ModelError, Observation, Outcome, Predictor,
     Standing, Withheld,
 };
-use fit::{Baseline, Reading, Summary, Verdict, wrap_deg};
+use fit::{Baseline, Reading, Summary, Verdict, retest, wrap_deg};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
@@ -480,4 +480,14 @@ fn any_small_table_gives_finite_numbers_or_a_refusal() {
             assert_eq!(read.ok(), Some(found));
         }
     }
+}
+
+#[test]
+fn reliability_is_the_icc_of_a_two_way_analysis_of_variance() {
+    // From anova(lm(y ~ person + level, subset(d, level != 3))), by Shrout and Fleiss (1979).
+    let pairs = VALUES.map(|[first, second, _]| [first, second]);
+    let found = retest(&pairs).unwrap();
+    let [from, to] = found.icc_interval;
+    assert_all_near(&[found.icc, from, to, found.within_sd], &[0.90258, 0.69798, 0.97095, 3.93267]);
+    assert_eq!((retest(&pairs[..3]), retest(&[])), (None, None));
 }

@@ -74,3 +74,15 @@ fn drift_is_not_tested_in_a_short_or_sorted_table() {
     answers.sort_by(|a, b| a.0.degrees().total_cmp(&b.0.degrees()));
     assert_eq!(of(&answers), None);
 }
+
+#[test]
+fn sharp_people_are_covered_wherever_their_boundary_lies_between_two_angles() {
+    let rng = &mut rng(6);
+    let covered = (0..200).map(|_| {
+        let amplitude = rng.random_range(20.0..90.0);
+        let person = SimulatedPerson { amplitude, ..SimulatedPerson::typical(rng) };
+        let interval = robust(&person.tally(36, 1152, rng)).headline().interval_deg.unwrap();
+        u8::from(arc_contains(interval, person.bias_deg))
+    });
+    assert!(mean(covered) >= 0.92);
+}

@@ -1,8 +1,11 @@
 //! The population model, against exact cases and simulated cohorts.
 
-use experiment::Angle;
+use std::collections::BTreeMap;
+
+use experiment::{Angle, Shape};
 use fit::{
-    Cluster, DirectionEvidence, Kind, Population, SimulatedCohort, arc_contains, arc_width_deg,
+    Cluster, DirectionEvidence, Kind, Population, SimulatedCohort, Tally, arc_contains,
+    arc_width_deg,
 };
 
 use rand::RngExt;
@@ -22,10 +25,10 @@ fn round(centre_deg: f64) -> Vec<DirectionEvidence> {
 fn equally_good_people_give_students_interval_in_any_direction() {
     for centre in [18.0, -90.0, 179.0] {
         let found = Population::of(&round(centre)).unwrap();
-        assert_near(found.bias_deg, centre, 0.02);
+        assert_near(found.bias_deg.unwrap(), centre, 0.02);
         // t(9) × 12.11° / √10, and √(12.11² − 2²).
         assert_near(arc_width_deg(found.bias_interval_deg.unwrap()) / 2.0, 8.66, 0.1);
-        assert_near(found.spread_deg, 11.94, 0.25);
+        assert_near(found.spread_deg.unwrap(), 11.94, 0.25);
         assert!(found.remarks().is_empty());
     }
 }
@@ -36,7 +39,7 @@ fn careless_and_reversed_people_are_counted_and_do_not_move_the_mean() {
     let reversed = measured(-162.0, 2.0);
     let found =
         Population::of(&[round(18.0), vec![careless, careless, reversed]].concat()).unwrap();
-    assert_near(found.bias_deg, 18.0, 0.1);
+    assert_near(found.bias_deg.unwrap(), 18.0, 0.1);
     assert!(found.plain_bias_deg < 10.0);
     assert_eq!(
         [careless, reversed].map(|one| found.kind(&one)),
@@ -44,17 +47,47 @@ fn careless_and_reversed_people_are_counted_and_do_not_move_the_mean() {
     );
     assert_eq!(
         found.remarks(),
-        [
-            "2 people show no direction.",
-            "1 person shows the opposite direction, as swapped keys would give."
-        ]
+        ["2 people show no direction.", "1 person shows the opposite direction."]
     );
+}
+
+#[test]
+fn whoever_is_opposite_has_no_part_in_the_mean_or_the_spread() {
+    let alone = Population::of(&round(18.0)).unwrap();
+    let found = Population::of(&[round(18.0), vec![measured(178.0, 2.0); 2]].concat()).unwrap();
+    assert_eq!(found.opposite, 2);
+    assert_near(found.bias_deg.unwrap(), 18.0, 0.02);
+    assert_near(found.spread_deg.unwrap(), alone.spread_deg.unwrap(), 0.05);
+}
+
+#[test]
+fn the_long_tail_of_a_skewed_cohort_stays_in_its_mean() {
+    let found =
+        Population::of(&[round(0.0).repeat(3), vec![measured(55.0, 2.0)]].concat()).unwrap();
+    assert_eq!(found.elsewhere, 0);
+    assert_near(found.bias_deg.unwrap(), 55.0 / 31.0, 0.05);
+}
+
+#[test]
+fn priors_too_weak_to_show_a_direction_have_no_mean_or_spread() {
+    let mut tallies = BTreeMap::<&str, Tally>::new();
+    for row in include_str!("../../../../tests/fixtures/inputs/tables/weak.csv").lines().skip(1) {
+        let [person, angle, response] = Vec::from_iter(row.split(','))[..] else { panic!("{row}") };
+        let response = if response == "convex" { Shape::Convex } else { Shape::Concave };
+        tallies.entry(person).or_default().record(angle.parse::<f64>().unwrap().into(), response);
+    }
+    let people = tallies.values().filter_map(|tally| robust(tally).direction_evidence());
+    let found = Population::of(&Vec::from_iter(people)).unwrap();
+    assert_eq!((found.bias_deg, found.spread_deg, found.test), (None, None, None));
 }
 
 #[test]
 fn a_vague_measurement_counts_for_less() {
     let moved = |error_deg| {
-        Population::of(&[round(0.0), vec![measured(25.0, error_deg)]].concat()).unwrap().bias_deg
+        Population::of(&[round(0.0), vec![measured(25.0, error_deg)]].concat())
+            .unwrap()
+            .bias_deg
+            .unwrap()
     };
     assert!(moved(30.0) < moved(2.0) / 3.0);
 }
@@ -72,13 +105,13 @@ fn a_quarter_of_the_people_are_a_second_cluster_and_a_fifth_are_not() {
 }
 
 #[test]
-fn samples_that_show_no_common_direction_get_no_interval() {
+fn samples_that_show_no_common_direction_get_no_mean() {
     let scattered = Vec::from_iter(Angle::grid(24).map(|at| measured(at.degrees(), 3.0)));
     let careless = DirectionEvidence { log_bayes_factor: -4.0, ..measured(0.0, 70.0) };
     for people in [scattered, vec![careless; 9], vec![careless, measured(0.0, 2.0)]] {
         let found = Population::of(&people).unwrap();
         assert_eq!((found.bias_interval_deg, found.opposite), (None, 0));
-        assert!(found.bias_deg.is_finite() && found.spread_deg.is_finite());
+        assert_eq!((found.bias_deg, found.spread_deg), (None, None));
     }
     assert_eq!(Population::of(&[measured(0.0, 2.0)]), None);
 }
@@ -87,7 +120,7 @@ fn samples_that_show_no_common_direction_get_no_interval() {
 fn people_who_agree_exactly_are_no_better_known_than_they_were_measured() {
     let found = Population::of(&[measured(5.0, 4.0); 4]).unwrap();
     assert_near(arc_width_deg(found.bias_interval_deg.unwrap()) / 2.0, 1.96 * 2.0, 0.01);
-    assert_eq!(found.spread_deg, 0.0);
+    assert_eq!(found.spread_deg, Some(0.0));
 }
 
 #[test]
@@ -111,7 +144,7 @@ fn online_cohorts_of_any_size_and_spread_are_covered() {
         assert!((0.915..0.98).contains(&coverage), "{people} {spread_deg}: {coverage}");
         assert!(mean(intervals().map(arc_width_deg)) / 2.0 < widest);
         // From a few people it is the variance that is unbiased, and not its root.
-        let spread = root_mean_square(found.iter().map(|one| one.spread_deg));
+        let spread = root_mean_square(found.iter().filter_map(|one| one.spread_deg));
         assert_near(spread, spread_deg, 0.1 * spread_deg);
     }
 }
@@ -127,6 +160,9 @@ fn any_evidence_gives_finite_numbers() {
         }));
         let found = Population::of(&people).unwrap();
         let p_value = found.test.as_ref().map_or(0.5, |test| test.p_value);
-        assert!((found.bias_deg + found.spread_deg + p_value).is_finite(), "{people:?}");
+        assert!(
+            (found.bias_deg.unwrap_or(0.0) + found.spread_deg.unwrap_or(0.0) + p_value).is_finite(),
+            "{people:?}"
+        );
     }
 }

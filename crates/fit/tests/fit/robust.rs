@@ -173,7 +173,7 @@ fn wild_answers_and_extreme_settings_always_converge() {
         let settings = FitSettings::new(Method::Paper, sigma_db, lambda, 0).unwrap();
         finite(&tally, &settings);
         finite(&tally, &settings.with_method(Method::Robust));
-        assert!(suggest(&tally, 36, None, 1).is_some());
+        assert!(suggest(&tally, 36, &[], None, 1).is_some());
     }
 }
 

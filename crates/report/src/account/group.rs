@@ -156,7 +156,7 @@ fn mean(group: &Group, people: usize, place: &str) -> Vec<String> {
     );
     let (spread, test) = match &group.population {
         Some(population) => (
-            format!("a standard deviation between people of {}", extent_deg(population.spread_deg)),
+            format!("a standard deviation between people of {}", extent_deg(population.spread_deg.unwrap_or_default())),
             population.test.as_ref().map(|test| ("Against straight above, two-sided", test)),
         ),
         None => (

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::series::{Series, WAVES};
+use super::series::{SCENE, Series, WAVES};
 use crate::catch_trials::CatchTrials;
 use crate::inference::link::Link;
 
@@ -55,6 +55,11 @@ const ROUGHNESSES: [f64; 3] = [0.085, 0.015, 0.24];
 const STRENGTHS: [(f64, [f64; 3]); 3] =
     [(2.0, [0.2, 0.15, 0.25]), (0.9, [0.22, 0.137, 0.04]), (5.0, [0.001, 0.001, 0.001])];
 
+/// In a scene: standard deviations for the first harmonic and for W alike, with their probabilities.
+/// Being alike, they shrink the two together and leave their ratio to the answers.
+const SCENE_STRENGTHS: [(f64, f64); 3] = [(2.5, 0.5), (1.0, 0.25), (6.0, 0.25)];
+const SCENE_ROUGHNESS: f64 = 0.03;
+
 /// A hypothesis about the form of a prior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -84,18 +89,33 @@ impl Family {
     }
 
     /// The family as a mixture of normal distributions over the series, the most typical first.
-    pub(super) fn shrinkages(self) -> Vec<Shrinkage> {
-        let with_strength = |(first, weights): (f64, [f64; 3])| {
-            let smooth = |first| vec![Shrinkage::new(first, ABSENT, weights.iter().sum())];
-            let rough = |(ratio, weight)| Shrinkage::new([first; 2], ratio * first, weight);
+    pub(super) fn shrinkages(self, has_scene: bool) -> Vec<Shrinkage> {
+        if has_scene {
+            let each = SCENE_STRENGTHS.into_iter();
+            return each
+                .map(|(strength, weight)| {
+                    self.shrinkage(strength, SCENE_ROUGHNESS, strength, weight)
+                })
+                .collect();
+        }
+        let with_strength = |(strength, weights): (f64, [f64; 3])| {
+            let rough = |(ratio, weight)| self.shrinkage(strength, ratio, ABSENT, weight);
             match self {
-                Self::Flat => smooth([ABSENT; 2]),
-                Self::StraightAbove => smooth([ABSENT, first]),
-                Self::VonMises => smooth([first; 2]),
                 Self::FreeForm => ROUGHNESSES.into_iter().zip(weights).map(rough).collect(),
+                _ => vec![rough((0.0, weights.iter().sum()))],
             }
         };
         STRENGTHS.into_iter().flat_map(with_strength).collect()
+    }
+
+    fn shrinkage(self, strength: f64, roughness: f64, scene: f64, weight: f64) -> Shrinkage {
+        let (first, third) = match self {
+            Self::Flat => ([ABSENT; 2], ABSENT),
+            Self::StraightAbove => ([ABSENT, strength], ABSENT),
+            Self::VonMises => ([strength; 2], ABSENT),
+            Self::FreeForm => ([strength; 2], roughness * strength),
+        };
+        Shrinkage::new(first, third, scene, weight)
     }
 }
 
@@ -107,10 +127,11 @@ pub struct Shrinkage {
 }
 
 impl Shrinkage {
-    fn new(first: [f64; 2], third: f64, weight: f64) -> Self {
+    fn new(first: [f64; 2], third: f64, scene: f64, weight: f64) -> Self {
         let deviations = Series::from_fn(|term, _| match term {
             0 | 1 => first[term],
             WAVES => CONSTANT,
+            SCENE => scene,
             _ => third * (3.0 / (term | 1) as f64).powf(2.5),
         });
         let precision = deviations.map(|deviation| deviation.powi(-2));

@@ -1,6 +1,6 @@
 //! The normal approximation to the posterior at one lapse rate and one shrinkage.
 
-use nalgebra::{Cholesky, Const};
+use nalgebra::{Cholesky, Const, Matrix2};
 
 use super::answers::{Answers, Expansion};
 use super::belief::Shrinkage;
@@ -48,6 +48,20 @@ impl Component {
         self.least + deviates.norm_squared() / 2.0 - exact
     }
 
+    /// The covariance of the first harmonic's two coefficients.
+    fn harmonic_covariance(&self) -> Matrix2<f64> {
+        let [first, second] = [0, 1].map(|term| self.precision.solve(&Series::ith(term, 1.0)));
+        Matrix2::new(first[0], first[1], second[0], second[1])
+    }
+
+    /// The natural log of the density of having no first harmonic, over what it was before any answer.
+    pub fn log_flatness(&self) -> f64 {
+        let (covariance, harmonic) = (self.harmonic_covariance(), self.centre.xy());
+        let distance =
+            covariance.try_inverse().map_or(0.0, |inverse| harmonic.dot(&(inverse * harmonic)));
+        -(distance + (covariance.determinant() * self.shrinkage[0] * self.shrinkage[1]).ln()) / 2.0
+    }
+
     pub fn variance(&self, term: usize) -> f64 {
         self.precision.solve(&Series::ith(term, 1.0))[term]
     }
@@ -89,7 +103,7 @@ impl Problem for Conditional<'_> {
     }
 
     fn trials(&self) -> f64 {
-        self.answers.total().trials.into()
+        self.answers.trials()
     }
 
     fn step(&self, from: &Expansion) -> Option<(Self::Step, f64)> {

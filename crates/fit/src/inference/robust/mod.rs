@@ -8,10 +8,12 @@ mod belief;
 mod laplace;
 mod misfit;
 mod posterior;
-pub(super) mod series;
+pub mod series;
 mod step;
+mod weight;
 
 pub use answers::Answers;
 pub use belief::{CONSTANT, Family};
 pub use misfit::Misfit;
 pub use posterior::PriorPosterior;
+pub use weight::Weight;

@@ -7,15 +7,16 @@ use rand_distr::StandardNormal;
 use super::answers::Answers;
 use super::belief::{Family, LAPSES, lapses_after};
 use super::laplace::{Component, Conditional};
-use super::series::{self, Series, WAVES};
+use super::series::{self, SCENE, Series, WAVES};
 use super::step::Step;
+use super::weight::Weight;
 use crate::distribution::normal_tail;
 use crate::inference::intervals::{Draws, Intervals, TAIL};
 use crate::inference::newton::NoConvergence;
 use crate::inference::scale::{concavity, nats_per_z};
 use crate::inference::score::log_blind_likelihood;
 use crate::observer::{Decibels, ObserverModel, Prior};
-use crate::tally::{Count, Tally};
+use crate::tally::Tally;
 
 /// Posterior draws behind each interval.
 const DRAWS: usize = 1000;
@@ -31,8 +32,13 @@ const NEGLIGIBLE: f64 = 6.0;
 /// Standard normal deviates in opposite pairs. They are fixed, so a fit is repeatable.
 static DEVIATES: LazyLock<Vec<Series>> = LazyLock::new(|| {
     let mut rng = ChaCha8Rng::seed_from_u64(2009);
-    let draw = |_| Series::from_fn(|_, _| rng.sample(StandardNormal));
-    (0..DRAWS / 2).map(draw).flat_map(|deviates| [deviates, -deviates]).collect()
+    let mut halves = vec![Series::zeros(); DRAWS / 2];
+    for terms in [0..SCENE, SCENE..SCENE + 1] {
+        for deviates in &mut halves {
+            terms.clone().for_each(|term| deviates[term] = rng.sample(StandardNormal));
+        }
+    }
+    halves.into_iter().flat_map(|deviates| [deviates, -deviates]).collect()
 });
 
 /// What the answers say about z and the lapse rate.
@@ -67,7 +73,7 @@ impl PriorPosterior {
     }
 
     fn within(family: Family, answers: &Answers) -> Result<Self, NoConvergence> {
-        let shrinkages = family.shrinkages();
+        let shrinkages = family.shrinkages(answers.has_scene);
         let mut start = Series::zeros();
         let mut scouts = Vec::with_capacity(LAPSES.len());
         for (link, weight) in lapses_after(answers.catch_trials) {
@@ -108,9 +114,25 @@ impl PriorPosterior {
         self.parts.iter().map(|(weight, part)| weight * part.link.lapse()).sum()
     }
 
-    /// The Bayes factor against someone who gave the answers in `total` without looking.
-    pub fn direction_evidence(&self, total: Count) -> Decibels {
-        Decibels::from_nats(self.log_evidence - log_blind_likelihood(total))
+    /// The Bayes factor of a prior with some direction against one with none.
+    ///
+    /// Without a scene, that is someone who answers without looking. In a scene they may follow its
+    /// light, and the factor is Savage and Dickey's ratio for the first harmonic.
+    pub fn direction_evidence(&self, answers: &Answers) -> Decibels {
+        if !answers.has_scene {
+            return Decibels::from_nats(self.log_evidence - log_blind_likelihood(answers.total()));
+        }
+        let logs = Vec::from_iter(
+            self.parts.iter().map(|(_, part)| part.log_evidence + part.log_flatness()),
+        );
+        let best = logs.iter().copied().fold(f64::MIN, f64::max);
+        let flat = best + logs.iter().map(|log| (log - best).exp()).sum::<f64>().ln();
+        Decibels::from_nats(self.log_evidence - flat)
+    }
+
+    /// The prior's weight against the scene.
+    pub fn weight(&self) -> Weight {
+        Weight::of(&Vec::from_iter(self.draws(DRAWS).map(|(series, _)| series)))
     }
 
     /// The posterior mean, as an observer with noise `sigma`.
@@ -139,7 +161,8 @@ impl PriorPosterior {
     pub fn intervals(&self, estimate: &ObserverModel, tally: &Tally) -> Intervals {
         let scale = nats_per_z(estimate.sigma);
         let mut draws = Draws::around(estimate, DRAWS);
-        let short = (tally.total().trials <= SHORT_RUN).then(|| Answers::of(tally));
+        let is_plain = tally.scenes().is_empty();
+        let short = (is_plain && tally.total().trials <= SHORT_RUN).then(|| Answers::of(tally));
         let mut due = 0.0;
         for ((series, part), deviates) in self.draws(DRAWS).zip(DEVIATES.iter()) {
             let log_masses = series::log_masses(&series, scale);
@@ -153,7 +176,9 @@ impl PriorPosterior {
             }
         }
         let step = Step::near(estimate.prior.boundary(), tally);
-        draws.intervals((step.log_evidence > self.log_evidence).then_some(step.turns_deg))
+        draws.intervals(
+            (is_plain && step.log_evidence > self.log_evidence).then_some(step.turns_deg),
+        )
     }
 
     /// The lapse rate's 95% interval. Each rate stands for those nearer to it than to another.

@@ -1,4 +1,4 @@
-//! z(θ) as a constant plus odd harmonics.
+//! z(θ) as a constant plus odd harmonics, plus W·cos(θ − φ) in a scene that is lit from φ.
 
 use std::sync::LazyLock;
 
@@ -11,10 +11,11 @@ use crate::observer::DIRECTIONS;
 pub const HARMONICS: usize = 6;
 /// The cosine and sine of each harmonic.
 pub const WAVES: usize = 2 * HARMONICS;
-/// The waves, and then the constant.
-pub const TERMS: usize = WAVES + 1;
+/// The place of W, after the waves and the constant.
+pub const SCENE: usize = WAVES + 1;
+pub const TERMS: usize = SCENE + 1;
 
-/// The coefficients of z: of cos θ, sin θ, cos 3θ … sin 11θ, and 1.
+/// The coefficients of z: of cos θ, sin θ, cos 3θ … sin 11θ, 1 and cos(θ − φ).
 pub type Series = SVector<f64, TERMS>;
 
 /// Each wave at the upper half of the paper's directions.

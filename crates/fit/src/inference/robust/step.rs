@@ -1,13 +1,21 @@
-//! Someone who never wavers: the limit of an ever steeper prior, which no normal approximation
-//! reaches. Their answers place the boundary between two tested angles, and no more exactly.
+//! Someone who hardly ever wavers: the limit of an ever steeper prior, which no normal approximation
+//! reaches. Each edge of their convex answers lies between two tested angles, and no more exactly,
+//! or else on the one angle at which they do waver.
 
 use experiment::Angle;
+use statrs::function::beta::ln_beta;
 
 use super::belief::lapses_after;
-use crate::tally::Tally;
+use crate::tally::{Count, Tally};
 
 /// The probability, before any answer, that someone is like this.
 const PROBABILITY: f64 = 0.05;
+/// They waver only within a band so wide round an edge.
+const WAVERING_DEG: f64 = 3.0;
+/// In placing an edge, an answer on its wrong side is taken to cost this many nats.
+const SLIP_COST: f64 = 4.0;
+/// Fewer answers than this at an angle cannot tell wavering from a slip.
+const FEWEST_TO_WAVER: u32 = 8;
 
 /// The unwavering observer who fits some answers best.
 pub struct Step {
@@ -18,11 +26,14 @@ pub struct Step {
 }
 
 /// Where answers change from convex to concave on one side of a direction.
+#[derive(Clone, Copy)]
 struct Edge {
     /// The nearest and farthest that it can be from that direction.
     distances_deg: [f64; 2],
     /// The answers on the wrong side of it.
     slips: u32,
+    /// The answers on it, if it lies on a tested angle.
+    wavering: Count,
 }
 
 impl Step {
@@ -33,7 +44,8 @@ impl Step {
             (left.distances_deg, right.distances_deg);
         let turns_deg = [(left_near - right_far) / 2.0, (left_far - right_near) / 2.0];
         let slips = f64::from(left.slips + right.slips);
-        let rest = f64::from(tally.total().trials) - slips;
+        let rest =
+            f64::from(tally.total().trials - left.wavering.trials - right.wavering.trials) - slips;
         let lapses = lapses_after(tally.catch_trials());
         let logs = lapses.iter().map(|(link, weight)| {
             let slip = (link.lapse() / 2.0).max(f64::MIN_POSITIVE);
@@ -42,7 +54,8 @@ impl Step {
         let best = logs.clone().fold(f64::MIN, f64::max);
         let lapses: f64 = logs.map(|log| (log - best).exp()).sum();
         let room = (turns_deg[1] - turns_deg[0]) / 360.0;
-        Self { turns_deg, log_evidence: best + (PROBABILITY * room * lapses).ln() }
+        let wavering = left.log_wavering() + right.log_wavering();
+        Self { turns_deg, log_evidence: best + wavering + (PROBABILITY * room * lapses).ln() }
     }
 }
 
@@ -54,14 +67,36 @@ impl Edge {
         side.sort_by(|a, b| a.0.total_cmp(&b.0));
         let distance = |index: usize| side.get(index).map_or(180.0, |&(distance, _)| distance);
         let mut slips = side.iter().map(|(_, count)| count.convex).sum();
-        let mut best = Self { distances_deg: [0.0, distance(0)], slips };
+        let mut between = Self::between([0.0, distance(0)], slips);
+        let mut on_angles = Vec::new();
         for (index, &(passed, count)) in side.iter().enumerate() {
-            slips = slips - count.convex + (count.trials - count.convex);
-            if slips <= best.slips {
-                let nearest = if slips < best.slips { passed } else { best.distances_deg[0] };
-                best = Self { distances_deg: [nearest, distance(index + 1)], slips };
+            slips -= count.convex;
+            if count.trials >= FEWEST_TO_WAVER {
+                let distances_deg = [passed - WAVERING_DEG / 2.0, passed + WAVERING_DEG / 2.0];
+                on_angles.push(Self { distances_deg, slips, wavering: count });
+            }
+            slips += count.trials - count.convex;
+            if slips <= between.slips {
+                let nearest = if slips < between.slips { passed } else { between.distances_deg[0] };
+                between = Self::between([nearest, distance(index + 1)], slips);
             }
         }
-        best
+        on_angles
+            .into_iter()
+            .fold(between, |best, edge| if edge.cost() < best.cost() { edge } else { best })
+    }
+
+    fn between(distances_deg: [f64; 2], slips: u32) -> Self {
+        Self { distances_deg, slips, wavering: Count::default() }
+    }
+
+    fn cost(&self) -> f64 {
+        SLIP_COST * f64::from(self.slips) - self.log_wavering()
+    }
+
+    /// The log probability of the answers on it, if any share of convex is as likely as another.
+    fn log_wavering(&self) -> f64 {
+        let Count { convex, trials } = self.wavering;
+        ln_beta(f64::from(convex + 1), f64::from(trials - convex + 1))
     }
 }
