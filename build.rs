@@ -1,8 +1,8 @@
 //! Finds the site that the program carries inside it, and builds it for `cargo install`.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -13,13 +13,19 @@ fn main() {
     let mut site = root.join("dist");
     // A debug build reads `dist/` as it runs, so `cargo test` needs no WebAssembly tools.
     if env::var("PROFILE").as_deref() == Ok("release") {
-        if site.join("index.html").exists() {
+        if is_release(&site) {
             println!("cargo::rerun-if-changed=dist");
         } else {
             site = build_site(&root, &directory("OUT_DIR"));
         }
     }
     println!("cargo::rustc-env=LIGHTPRIOR_SITE={}", site.display());
+}
+
+/// `scripts/start` and `scripts/test` leave a site that is many times too large to give to anybody.
+fn is_release(site: &Path) -> bool {
+    fs::read_to_string(site.join("index.html"))
+        .is_ok_and(|page| !page.contains("<!-- Not a release"))
 }
 
 fn directory(variable: &str) -> PathBuf {

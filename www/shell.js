@@ -1,4 +1,4 @@
-// What the lab, teaching, class and manual pages have in common. Their HTML names only a title, styles and
+// What the lab, teaching and class pages have in common. Their HTML names only a title, styles and
 // a module. Like `guard.js`, which fills in `#failure`, it has to run in old browsers too.
 
 document.head.insertAdjacentHTML(

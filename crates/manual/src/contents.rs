@@ -11,9 +11,16 @@ const fn page(name: &'static str, title: &'static str) -> Page {
     Page { name, title }
 }
 
-/// Every page, under its heading. The manual opens at the first.
-pub const CONTENTS: [(&str, &[Page]); 5] = [
-    ("Start here", &[page("tutorial", "Tutorial"), page("glossary", "Glossary")]),
+/// Every page, under its heading.
+pub(crate) const CONTENTS: [(&str, &[Page]); 5] = [
+    (
+        "Start here",
+        &[
+            page("tutorial", "Tutorial"),
+            page("installing", "Installing"),
+            page("glossary", "Glossary"),
+        ],
+    ),
     (
         "Run a study",
         &[
@@ -32,6 +39,7 @@ pub const CONTENTS: [(&str, &[Page]); 5] = [
             page("analysis", "Analysing"),
             page("models", "Models"),
             page("reporting", "What to report"),
+            page("citing", "How to cite"),
             page("recipes", "R and Python"),
             page("importing", "Importing"),
         ],
@@ -50,26 +58,31 @@ pub const CONTENTS: [(&str, &[Page]); 5] = [
             page("command-line", "Command line"),
             page("reproduction", "Reproducing the paper"),
             page("performance", "Performance"),
-            page("contributing", "Installing"),
+            page("contributing", "Contributing"),
             page("CHANGELOG", "Changes"),
         ],
     ),
 ];
 
 impl Page {
-    /// The page with this name.
-    pub fn named(name: &str) -> Option<Self> {
-        CONTENTS.iter().flat_map(|(_, pages)| *pages).find(|page| page.name == name).copied()
+    /// Every page, in order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        CONTENTS.into_iter().flat_map(|(_, pages)| pages).copied()
     }
 
-    /// Its Markdown, from the top of the site or of the repository.
-    pub fn file(self) -> String {
+    /// The page with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|page| page.name == name)
+    }
+
+    /// Its source, from the top of the repository.
+    pub fn markdown_file(self) -> String {
         let folder = if self.name == "CHANGELOG" { "" } else { "docs/" };
         format!("{folder}{}.md", self.name)
     }
 
-    /// Where it is read, from the top of the site.
-    pub fn address(self) -> String {
-        format!("manual.html?page={}", self.name)
+    /// Its name in the site's [folder](crate::FOLDER).
+    pub fn html_file(self) -> String {
+        format!("{}.html", self.name)
     }
 }
