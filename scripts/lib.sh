@@ -48,9 +48,28 @@ node_packages() {
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent
 }
 
-# run_trunk COMMAND ARGUMENT...: a release build that downloads nothing, if it has all its tools.
+# What the browser tests run in.
+chromium_and_node() {
+  [[ -n ${CHROMIUM:-} ]] || have google-chrome || from_apt chromium chromium fonts-noto-core
+  node_packages
+}
+
+# browser_tests FILE...
+browser_tests() {
+  local force_exit
+  # Debian 12's Node lacks this flag.
+  read -ra force_exit <<<"$(node --help | grep -o -- --test-force-exit)"
+  node --test ${force_exit[@]+"${force_exit[@]}"} --test-concurrency=2 --test-reporter=spec "$@"
+}
+
+# run_trunk COMMAND ARGUMENT...: Trunk, which downloads nothing if it has all its tools.
 run_trunk() {
   local offline=()
   have wasm-opt && offline=(--offline)
-  trunk "$1" --release --locked ${offline[@]+"${offline[@]}"} "${@:2}"
+  trunk "$1" --locked ${offline[@]+"${offline[@]}"} "${@:2}"
+}
+
+# index_with 'NAME|NAME': prints index.html with only these binaries, none of which may need Leptos.
+index_with() {
+  sed -E "/data-bin=\"($1)\"/!{/data-bin=/d;}; s/features=\"pages\"/features=\"web\"/" index.html
 }

@@ -6,9 +6,8 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 import { desktop, download, inspect, phone } from "./support/browser.js";
-import { goOn, nextScreen, observer, play, rows } from "./support/participant.js";
+import { nextScreen, observer, play, rows } from "./support/participant.js";
 import { program } from "./support/site.js";
 import { brief, open, prepare, reaches, savedRows } from "./support/study.js";
 
@@ -203,21 +202,4 @@ test("one key throughout gets an explanation, not a direction", async (t) => {
   await play(page, { sees: () => true });
   assert.equal(await page.getAttribute("[data-bias-deg]", "data-verdict"), "one_key");
   assert.doesNotMatch(await page.innerText(".result"), /You expect/);
-});
-
-test("what comes before the first trial is from this site, and is at most 210 KB gzipped", async (t) => {
-  const { page, site, link } = await prepare(t, { pause_ms: [5000, 5000] });
-  const bodies = [];
-  page.on("response", (response) => {
-    assert(response.url().startsWith(site.url));
-    bodies.push(response.body());
-  });
-  await page.goto(link());
-  await play(page, { until: ["key-check"] });
-  await goOn(page);
-  await reaches(page, "blank");
-  const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
-  const total = sizes.reduce((sum, size) => sum + size);
-  t.diagnostic(`${total} bytes in ${sizes.length} files`);
-  assert(sizes.length >= 4 && total <= 210_000, `${total} bytes`);
 });

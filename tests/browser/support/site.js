@@ -8,6 +8,7 @@ import { gzipSync } from "node:zlib";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 export const program = process.env.LIGHTPRIOR ?? join(root, "target/debug/lightprior");
+const site = process.env.SITE ?? join(root, "dist");
 
 /** @type {Record<string, string>} */
 const mediaTypes = {
@@ -31,7 +32,7 @@ const mediaTypes = {
  */
 export async function serveSite({
   files = {},
-  directory = join(root, "dist"),
+  directory = site,
   gzip = false,
   intercept = () => false,
 } = {}) {

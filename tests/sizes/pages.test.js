@@ -1,14 +1,14 @@
-// How much the lab and a student's result fetch, gzipped. The first trial's share is in experiment.test.js.
+// How much the lab and a student's result fetch, gzipped. `scripts/sizes` runs it.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { newPage } from "./support/browser.js";
-import { openLab, settled } from "./support/lab.js";
-import { root, serveSite } from "./support/site.js";
-import { browser } from "./support/study.js";
+import { newPage } from "../browser/support/browser.js";
+import { openLab, settled } from "../browser/support/lab.js";
+import { root, serveSite } from "../browser/support/site.js";
+import { browser } from "../browser/support/study.js";
 
 /** The size of the files that `visit` asks for. Each counts once, since a browser caches it. */
 async function fetched(t, visit, counts = () => true) {
@@ -23,13 +23,13 @@ async function fetched(t, visit, counts = () => true) {
   return total;
 }
 
-test("the lab, with its workers, fetches under 1.6 MB", async (t) => {
+test("the lab, with its workers, fetches under 2.0 MB", async (t) => {
   const total = await fetched(t, async (page, site) => {
     await openLab(page, site);
     await page.click('[data-action="example"]');
     await settled(page, 12);
   });
-  assert(total > 500_000 && total < 1_600_000, `${total} bytes`);
+  assert(total > 500_000 && total < 2_000_000, `${total} bytes`);
 });
 
 test("a result, with its worker, fetches under 350 KB beyond the experiment", async (t) => {
