@@ -174,12 +174,13 @@ impl Agenda {
         }
     }
 
-    /// Answers [`Next::Plan`]. Without `axes`, the angles are spread evenly.
-    pub fn plan(&mut self, axes: Option<[Angle; PAIRS]>) {
+    /// Answers [`Next::Plan`]. Without `axes`, the angles are spread evenly, and likewise the
+    /// lights of any scene without `scenes`.
+    pub fn plan(&mut self, axes: Option<[Angle; PAIRS]>, scenes: Option<[Angle; PAIRS]>) {
         if let Some(slot) = self.slots.last() {
             let course = &mut self.courses[slot.course];
             let pairs = (course.part.shaded_trials() - course.shaded).div_ceil(2) as usize;
-            course.queue = course.schedule.batch(course.shaded / BATCH, axes, pairs);
+            course.queue = course.schedule.batch(course.shaded / BATCH, axes, scenes, pairs);
         }
     }
 
@@ -221,7 +222,8 @@ impl Agenda {
 
 impl Course {
     fn new(index: usize, part: &Part, seed: u32, session: u32) -> Self {
-        let schedule = Schedule::new(seed, session, index, &part.angles);
+        let schedule = Schedule::new(seed, session, index, &part.angles)
+            .in_scene(part.stimulus.scene_lights());
         let (part, queue) = (part.clone(), Vec::new());
         let mut course =
             Self { index, part, schedule, shaded: 0, caught: 0, queue, baseline: None };

@@ -31,6 +31,7 @@ impl Briefing {
             ("instructions.task", any(|part| part.stimulus.layout == Layout::Four)),
             ("instructions.task_one", any(|part| part.stimulus.layout == Layout::One)),
             ("instructions.honeycomb", any(|part| part.stimulus.figure == Figure::Honeycomb)),
+            ("instructions.scene", any(|part| part.stimulus.scene.is_some())),
             ("instructions.backdrop", any(|part| part.stimulus.backdrop.is_some())),
             ("instructions.fixation", any(|part| part.fixation_ms.is_some())),
             ("instructions.cue", any(|part| part.cue_ms.is_some())),

@@ -40,8 +40,8 @@ pub use angle::Angle;
 pub use briefing::Briefing;
 pub use display::{Calibration, Refresh, roll_deg};
 pub use log::{
-    Answer, Cause, Entry, Event, Header, Input, KeyCheck, LOG_VERSION, Screen, ScreenCheck,
-    SessionLink, random_name, study_key,
+    Answer, Cause, Entry, Event, Header, Input, KeyCheck, LOG_VERSION, Outcome, Screen,
+    ScreenCheck, SessionLink, random_name, study_key,
 };
 pub use outbox::{Outbox, Parcel};
 pub use progress::{Collection, Erased, Erasure, RefusedParcels, SessionProgress};
@@ -50,12 +50,12 @@ pub use replay::ReplayError;
 pub use run::Run;
 pub use schedule::{BATCH, PAIRS, Schedule};
 pub use step::{Answered, OutOfTurn, Step};
-pub use stimulus::{Image, Renderer};
+pub use stimulus::{Image, Renderer, Scenery};
 pub use study::{
     Adaptive, Angles, Completion, Control, Delivery, Design, Direction, Feedback, Figure, Keys,
     Layout, MAX_BYTES, MAX_PARTS, MAX_REPLY_LENGTH, Number, NumberError, Order, OwnQuestion, Part,
-    PartFile, Picture, Preset, Question, QuestionKind, Route, StandardQuestion, Stimulus, Study,
-    StudyError, StudyFile, When, Words, is_label, link, text,
+    PartFile, Picture, Preset, Question, QuestionKind, Route, Scene, StandardQuestion, Stimulus,
+    Study, StudyError, StudyFile, When, Words, is_label, link, text,
 };
 pub use table::{Cell, TableWriter, unguarded};
 pub use trial::{Position, Presentation, Shape, Trial, TrialKind};

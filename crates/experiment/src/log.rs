@@ -131,6 +131,8 @@ pub enum Event {
     Measured(Screen),
     /// The axes of an adaptive run's next batch, or nothing if no suggestion was ready.
     Planned(Option<[Angle; PAIRS]>),
+    /// The same in a scene: the axes, and then the scene's light for each of them.
+    PlannedInScene([Angle; PAIRS], [Angle; PAIRS]),
     /// The bias in the part that the next is trained from, unless it had no clear direction.
     BaselineMeasured(Option<f64>),
     /// An adaptive part reached its target precision.
@@ -154,6 +156,9 @@ pub enum Event {
     /// The receiver said that the researcher has erased the run.
     Withdrawn,
 }
+
+/// The scene's light if there was a scene, the marked disc's bright side, and the shape reported.
+pub type Outcome = (Option<Angle>, Angle, Shape);
 
 /// One answer, with the stimulus as it was really shown.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -209,9 +214,9 @@ impl Answer {
         }
     }
 
-    /// What an analysis needs of it: the marked disc's bright side, and the shape reported.
-    pub fn outcome(&self) -> (Angle, Shape) {
-        (self.trial.angle(), self.response)
+    /// What an analysis needs of it.
+    pub fn outcome(&self) -> Outcome {
+        (self.trial.scene, self.trial.angle(), self.response)
     }
 }
 

@@ -32,7 +32,7 @@ pub enum Step {
     Baseline(usize),
     /// Say that practice is over, then log `Continued`.
     Ready,
-    /// Log `Planned` or `Converged`.
+    /// Log `Planned`, `PlannedInScene` or `Converged`.
     Plan,
     /// Show a blank and then a stimulus, and log `Answered`.
     Trial(Presentation),

@@ -86,13 +86,20 @@ pub struct Trial {
     pub position: Position,
     /// The marked disc's shape.
     pub shape: Shape,
+    /// Where the light on the objects round the discs comes from, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scene: Option<Angle>,
 }
 
 impl Trial {
+    /// A trial without a scene.
+    pub const fn new(light: Angle, position: Position, shape: Shape) -> Self {
+        Self { light, position, shape, scene: None }
+    }
+
     /// The trial whose marked disc is bright towards `angle`.
     pub fn showing(angle: Angle, position: Position, shape: Shape) -> Self {
-        let light = Self { light: angle, position, shape }.angle();
-        Self { light, position, shape }
+        Self::new(Self::new(angle, position, shape).angle(), position, shape)
     }
 
     /// The direction of the marked disc's bright side: the light that "convex" implies.

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 pub use self::reader::Error;
 use self::reader::Reader;
-pub(crate) use self::settings::{Setting, set_keys, settings};
+pub(crate) use self::settings::{Optional, Setting, set_keys, settings};
 
 /// Reads JSON by way of a [`Value`], as a study is, so that a page carries one deserializer.
 pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, Error> {

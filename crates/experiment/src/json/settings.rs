@@ -20,13 +20,31 @@ impl<T: DeserializeOwned> Setting for T {
     }
 }
 
+/// A struct of settings that may be absent. Its keys change one by one, and `null` takes it away.
+pub(crate) struct Optional<'a, T>(pub &'a mut Option<T>);
+
+impl<T: Setting + Default> Setting for Optional<'_, T> {
+    fn set(&mut self, value: &Value) -> Result<(), Error> {
+        if value.is_null() {
+            *self.0 = None;
+            return Ok(());
+        }
+        self.0.get_or_insert_default().set(value)
+    }
+}
+
 /// Makes a struct a [`Setting`] that changes key by key. It compiles only if every field is listed.
+/// Those after `optional` are each an [`Optional`].
 macro_rules! settings {
-    ($type:ident { $($field:ident),* $(,)? }) => {
+    ($type:ident { $($field:ident),* $(,)? } $(optional { $($optional:ident),* })?) => {
         impl $crate::json::Setting for $type {
             fn set(&mut self, value: &serde_json::Value) -> Result<(), $crate::json::Error> {
-                let Self { $($field),* } = self;
-                $crate::json::set_keys(&[$(stringify!($field)),*], &mut [$($field),*], value)
+                let Self { $($field,)* $($($optional,)*)? } = self;
+                $crate::json::set_keys(
+                    &[$(stringify!($field),)* $($(stringify!($optional),)*)?],
+                    &mut [$($field,)* $($(&mut $crate::json::Optional($optional),)*)?],
+                    value,
+                )
             }
         }
     };

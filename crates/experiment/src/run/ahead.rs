@@ -25,9 +25,16 @@ impl Run {
 
     /// The parts of the trials ahead: the next trial's, or all of the session's if they are interleaved.
     pub fn parts_ahead(&self) -> impl Iterator<Item = &Part> {
-        let (design, agenda) = (self.study().design(), &self.session.agenda);
-        let current = move |&part: &usize| design.is_interleaved() || Some(part) == agenda.part();
-        agenda.sequence().filter(current).map(|part| &design.parts()[part])
+        let ahead = self.session.agenda.sequence().filter(|&part| self.is_ahead(part));
+        ahead.map(|part| &self.study().design().parts()[part])
+    }
+
+    /// Whether the part with this index is one of those.
+    pub fn is_ahead(&self, part: usize) -> bool {
+        let agenda = &self.session.agenda;
+        let is_mixed_in =
+            self.study().design().is_interleaved() && agenda.sequence().any(|i| i == part);
+        is_mixed_in || agenda.part() == Some(part)
     }
 
     /// What to say of those trials.

@@ -85,7 +85,10 @@ impl Run {
             (Event::BaselineMeasured(bias_deg), Step::Baseline(_)) => {
                 self.session.agenda.set_baseline(*bias_deg);
             }
-            (Event::Planned(axes), Step::Plan) => self.session.agenda.plan(*axes),
+            (Event::Planned(axes), Step::Plan) => self.session.agenda.plan(*axes, None),
+            (Event::PlannedInScene(axes, scenes), Step::Plan) => {
+                self.session.agenda.plan(Some(*axes), Some(*scenes));
+            }
             (Event::Converged, Step::Plan) => self.converge(),
             (Event::Answered(_), Step::Trial(shown)) if shown.kind == TrialKind::Practice => {
                 self.practised += 1;
@@ -136,7 +139,7 @@ impl Run {
             && self.has_closing_questions()
             && self.outbox.has_cut(self.session(), self.session.done as usize)
         {
-            self.session.agenda.plan(None);
+            self.session.agenda.plan(None, None);
         } else {
             self.move_on(Agenda::converge);
         }

@@ -5,14 +5,13 @@ mod events;
 mod sessions;
 
 use crate::agenda::Next;
-use crate::angle::Angle;
 use crate::display::Calibration;
-use crate::log::{Header, KeyCheck, Screen, ScreenCheck};
+use crate::log::{Header, KeyCheck, Outcome, Screen, ScreenCheck};
 use crate::outbox::{Occasion, Outbox};
 use crate::session::Session;
 use crate::step::{Answered, Step};
 use crate::study::{Study, When};
-use crate::trial::{Presentation, Shape, TrialKind};
+use crate::trial::{Presentation, TrialKind};
 
 const HOUR_MS: f64 = 3_600_000.0;
 
@@ -190,7 +189,7 @@ impl Run {
     }
 
     /// What a fit needs of this session's answers in the part with this index.
-    pub fn outcomes(&self, part: usize) -> impl DoubleEndedIterator<Item = (Angle, Shape)> {
+    pub fn outcomes(&self, part: usize) -> impl DoubleEndedIterator<Item = Outcome> {
         let rows = self.session_answers().iter();
         let shaded = rows.filter(move |row| row.part == part && row.kind == TrialKind::Shaded);
         shaded.map(|row| row.answer.outcome())

@@ -2,6 +2,7 @@
 
 mod encoding;
 mod figures;
+mod scenery;
 mod texture;
 
 use std::f64::consts::FRAC_1_SQRT_2;
@@ -11,6 +12,7 @@ use rand::{RngExt, SeedableRng};
 
 use self::encoding::Encoding;
 use self::figures::Brush;
+pub use self::scenery::Scenery;
 use self::texture::Texture;
 use crate::angle::Angle;
 use crate::study::{Layout, Stimulus};
@@ -79,6 +81,13 @@ impl Stimulus {
     pub fn surround_level(&self) -> u8 {
         encoding::level(self.surround, self.gamma)
     }
+
+    /// Its scene, if it has one, with this many device pixels in a degree.
+    pub fn scenery(&self, pixels_per_degree: f64) -> Option<Scenery> {
+        let (side, directness) =
+            (side(self.lit_deg() * pixels_per_degree), self.scene.as_ref()?.directness);
+        Some(Scenery { side, directness, surround: self.surround, gamma: self.gamma })
+    }
 }
 
 impl Renderer {
@@ -91,7 +100,8 @@ impl Renderer {
             figure: figures::texture(stimulus, stimulus.disc_deg / 2.0 * pixels_per_degree),
             backdrop: None,
         };
-        renderer.backdrop = renderer.scene().map(|s| (s, encoding::luminances(stimulus.gamma)));
+        renderer.backdrop =
+            renderer.draw_backdrop().map(|image| (image, encoding::luminances(stimulus.gamma)));
         renderer
     }
 
@@ -100,15 +110,22 @@ impl Renderer {
         self.encoding.level(self.stimulus.surround)
     }
 
-    /// The figures of `trial` and its cross, on the backdrop.
+    /// The figures of `trial` and its cross, in its scene or on the backdrop.
     pub fn trial(&self, trial: &Trial) -> Image {
+        let scenery = self.stimulus.scenery(self.pixels_per_degree).zip(trial.scene);
+        self.trial_among(trial, &scenery.map(|(of, light)| of.lit_from(light)).unwrap_or_default())
+    }
+
+    /// The same, where `scene` has been painted already by [`Scenery::lit_from`], or is empty.
+    pub fn trial_among(&self, trial: &Trial, scene: &[u8]) -> Image {
         let (mut image, behind) = match &self.backdrop {
-            Some((scene, luminances)) => (scene.clone(), Some(luminances.as_slice())),
-            None => (self.flat(self.stimulus.figures_deg()), None),
+            Some((backdrop, luminances)) => (backdrop.clone(), Some(luminances.as_slice())),
+            None => (self.flat(self.stimulus.lit_deg()), None),
         };
+        image.pixels.iter_mut().zip(scene).for_each(|(pixel, &level)| *pixel = opaque(level));
         let figure = |(centre, shape)| self.figure(centre, shape, trial.light);
         let figures = self.places(trial).into_iter().map(figure);
-        let patch = self.backdrop.as_ref().and_then(|(scene, _)| self.patch(trial, scene));
+        let patch = self.backdrop.as_ref().and_then(|(backdrop, _)| self.patch(trial, backdrop));
         for stroke in patch.into_iter().chain(figures).chain(self.cross(trial)) {
             self.paint(&mut image, &stroke, behind);
         }
@@ -144,9 +161,9 @@ impl Renderer {
         self.display(self.cross(trial).into_iter().collect())
     }
 
-    /// Squares of random luminance over the figures, which average to the surround.
+    /// Squares of random luminance over the figures and any scene, which average to the surround.
     pub fn mask(&self, seed: u32) -> Image {
-        let mut image = self.flat(self.stimulus.figures_deg());
+        let mut image = self.flat(self.stimulus.lit_deg());
         let mut rng = Xoshiro128PlusPlus::seed_from_u64(seed.into());
         let square = (2.0 * self.radius() / MASK_SQUARES).ceil() as usize;
         for band in image.pixels.chunks_mut(square * image.side) {
@@ -219,7 +236,7 @@ impl Renderer {
             .then(|| Stroke::new(figures::cross(width), centre, width / 2.0))
     }
 
-    fn scene(&self) -> Option<Image> {
+    fn draw_backdrop(&self) -> Option<Image> {
         let bitmap = self.stimulus.backdrop.as_ref()?.bitmap()?;
         let width = self.pixels(self.stimulus.backdrop_deg);
         let texture = Texture::of_bitmap(bitmap, width / bitmap.width.max(bitmap.height) as f64);
@@ -227,13 +244,14 @@ impl Renderer {
         Some(self.picture(self.stimulus.extent_deg(), vec![stroke]))
     }
 
-    /// A patch of the surround for the cross of `trial` to lie on, if `scene` is too dark for it at
+    /// A patch of the surround for the cross of `trial` to lie on, if `backdrop` is too dark for it at
     /// any of its four places. So the patch does not come and go with the position.
-    fn patch(&self, trial: &Trial, scene: &Image) -> Option<Stroke<'_>> {
+    fn patch(&self, trial: &Trial, backdrop: &Image) -> Option<Stroke<'_>> {
         let centre = |position| self.corner(position, self.stimulus.cross_offset_deg());
         let half_width = self.pixels(self.stimulus.cross_deg / 2.0);
         let too_dark = self.encoding.level(DARKEST_UNDER_CROSS * self.stimulus.surround);
-        let hides_cross = |position| scene.darkest_green(centre(position), half_width) < too_dark;
+        let hides_cross =
+            |position| backdrop.darkest_green(centre(position), half_width) < too_dark;
         let radius = PATCH_RADIUS * half_width;
         let patch = figures::circle(radius, self.stimulus.surround);
         (self.stimulus.layout == Layout::Four && Position::ALL.into_iter().any(hides_cross))
@@ -251,8 +269,7 @@ impl Renderer {
     }
 
     fn flat(&self, extent_deg: f64) -> Image {
-        // A pixel of margin on each side holds the anti-aliased edges.
-        let side = 2 * (self.pixels(extent_deg / 2.0).ceil() as usize + 1);
+        let side = side(self.pixels(extent_deg));
         Image { side, pixels: vec![opaque(self.surround()); side * side] }
     }
 
@@ -285,6 +302,11 @@ impl Renderer {
             }
         }
     }
+}
+
+/// The side of a picture that holds so many pixels, with one more all round for anti-aliased edges.
+fn side(pixels: f64) -> usize {
+    2 * ((pixels / 2.0).ceil() as usize + 1)
 }
 
 fn opaque(grey: u8) -> [u8; 4] {

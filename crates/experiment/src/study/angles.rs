@@ -38,7 +38,7 @@ impl Angles {
         given
             .into_iter()
             .for_each(|at| sorted.insert(sorted.partition_point(|&other| other < at), at));
-        sorted.into_iter().map(|at| Angle::from_degrees(f64::from(at) / 1e3)).collect()
+        sorted.into_iter().map(rounded).collect()
     }
 
     /// The number of even directions among which an adaptive run chooses.
@@ -75,8 +75,12 @@ impl Angles {
     }
 }
 
-fn thousandths(angle: Angle) -> u32 {
+pub(super) fn thousandths(angle: Angle) -> u32 {
     (angle.degrees() * 1e3).round() as u32 % 360_000
+}
+
+pub(super) fn rounded(thousandths: u32) -> Angle {
+    Angle::from_degrees(f64::from(thousandths) / 1e3)
 }
 
 impl TryFrom<Value> for Angles {

@@ -74,6 +74,11 @@ impl Study {
             .unwrap_or(0)
     }
 
+    /// Whether any of its parts has a scene.
+    pub fn has_scene(&self) -> bool {
+        self.design.parts().iter().any(|part| part.stimulus.scene.is_some())
+    }
+
     /// Where data go; a download unless the study says otherwise.
     pub fn route(&self) -> Route {
         self.delivery.as_ref().map_or(Route::Download, |delivery| delivery.to)

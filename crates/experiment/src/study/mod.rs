@@ -19,6 +19,7 @@ mod part;
 mod picture;
 mod preset;
 mod question;
+mod scene;
 mod stimulus;
 pub mod text;
 mod usage;
@@ -42,5 +43,6 @@ pub use preset::Preset;
 pub use question::{
     Control, MAX_REPLY_LENGTH, OwnQuestion, Question, QuestionKind, StandardQuestion, When,
 };
+pub use scene::Scene;
 pub use stimulus::{Figure, Layout, Stimulus};
 pub use words::Words;

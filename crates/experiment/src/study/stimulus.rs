@@ -4,9 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{Checked, require, within};
 use super::picture::Picture;
+use super::scene::Scene;
 use crate::angle::Angle;
 use crate::json::{decimal, settings};
 use crate::trial::Position;
+
+/// The scene's width, in widths of the square that holds four figures. No shadow reaches that square.
+const SCENE_ROUND_FOUR: f64 = 2.25;
+/// The same for one figure, which has no cross to keep the shadows at a distance.
+const SCENE_ROUND_ONE: f64 = 2.75;
 
 /// What a trial shows. Sizes are in degrees of visual angle.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,7 +23,9 @@ pub struct Stimulus {
     pub layout: Layout,
     /// Scales a figure's departure from the surround, in linear light.
     pub contrast: f64,
-    /// A scene behind the figures, which is not turned.
+    /// Lit objects round the figures.
+    pub scene: Option<Scene>,
+    /// A picture behind the figures, which is not turned.
     pub backdrop: Option<Picture>,
     /// The backdrop's longer side.
     pub backdrop_deg: f64,
@@ -62,7 +70,7 @@ settings!(Stimulus {
     cross_gap_deg,
     viewing_distance_cm,
     pixels_per_degree,
-});
+} optional { scene });
 
 /// The picture of a bump. A study file names it, or holds it as a `data:` address.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,6 +143,7 @@ impl Default for Stimulus {
             figure: Figure::Cap,
             layout: Layout::Four,
             contrast: 1.0,
+            scene: None,
             backdrop: None,
             backdrop_deg: 16.0,
             gamma: None,
@@ -156,7 +165,21 @@ impl Stimulus {
     /// The width of the whole display, in degrees.
     pub fn extent_deg(&self) -> f64 {
         let backdrop = if self.backdrop.is_some() { self.backdrop_deg } else { 0.0 };
-        self.figures_deg().max(backdrop)
+        self.lit_deg().max(backdrop)
+    }
+
+    /// The width of all that a trial's lights fall on: the scene, or else the figures.
+    pub(crate) fn lit_deg(&self) -> f64 {
+        match (&self.scene, self.layout) {
+            (None, _) => self.figures_deg(),
+            (Some(_), Layout::Four) => SCENE_ROUND_FOUR * self.figures_deg(),
+            (Some(_), Layout::One) => SCENE_ROUND_ONE * self.figures_deg(),
+        }
+    }
+
+    /// The directions of the scene's light. Without a scene there are none.
+    pub fn scene_lights(&self) -> Vec<Angle> {
+        self.scene.as_ref().map(Scene::lights).unwrap_or_default()
     }
 
     /// The centre of the figure at `position`, in degrees to the right of and above the middle.
@@ -215,7 +238,16 @@ impl Stimulus {
         within("stimulus.cross_deg", self.cross_deg, 0.1, 5.0)?;
         within("stimulus.cross_gap_deg", self.cross_gap_deg, 0.0, 5.0)?;
         within("stimulus.viewing_distance_cm", self.viewing_distance_cm, 10.0, 500.0)?;
-        within("stimulus.pixels_per_degree", self.pixels_per_degree, 5.0, 500.0)
+        within("stimulus.pixels_per_degree", self.pixels_per_degree, 5.0, 500.0)?;
+        self.validate_scene()
+    }
+
+    fn validate_scene(&self) -> Checked {
+        let Some(scene) = &self.scene else { return Ok(()) };
+        require(self.backdrop.is_none(), "stimulus.backdrop", "left out of a scene", "a picture")?;
+        let (unclipped, found) = (self.surround <= Scene::MAX_SURROUND, decimal(self.surround));
+        require(unclipped, "stimulus.surround", "at most 0.4 in a scene", &found)?;
+        scene.validate()
     }
 }
 

@@ -82,6 +82,7 @@ impl Study {
                 key == "part.title" || self.show_result
             }
             ("part", _) => false,
+            ("baseline", _) if self.has_scene() => true,
             ("baseline", _) => {
                 parts.iter().flat_map(|part| &part.feedback).any(|given| given.baseline.is_some())
             }

@@ -2,7 +2,7 @@
 
 use super::columns::COLUMNS;
 
-/// A column that every trial file has. [`COLUMNS`] lists them.
+/// A column of our trial file. [`COLUMNS`] lists them.
 ///
 /// ```
 /// use experiment::trial_file::{Column, Scope, Unit};

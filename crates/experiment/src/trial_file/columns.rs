@@ -1,11 +1,11 @@
-//! The columns that every trial file has.
+//! The columns that every trial file has, and those that a scene adds.
 
 use super::column::{Column, Scope, Sharing, Unit};
 use crate::json::decimal;
 use crate::log::{Header, SessionLink};
 use crate::run::Run;
 use crate::step::Answered;
-use crate::study::{Layout, Order, Part, Picture, Study};
+use crate::study::{Layout, Order, Part, Picture, Scene, Study};
 use crate::table::Cell;
 use crate::trial::{Shape, TrialKind};
 
@@ -33,6 +33,10 @@ impl<'a> RunAt<'a> {
 
     pub fn part(self) -> &'a Part {
         &self.study().design().parts()[self.part]
+    }
+
+    fn scene(self) -> Option<&'a Scene> {
+        self.part().stimulus.scene.as_ref()
     }
 
     /// `cell`, unless there is only one figure.
@@ -318,7 +322,23 @@ columns! {
     "screen_check", "screen check", Trial, Label, Shared,
         "The session's check for inverted colours: passed, failed, fixed (failed, then passed) or skipped; empty if there was none.",
         |_, row| Cell::Text(row.screen_check.map_or("", |outcome| outcome.name()));
+    "scene_light_deg", "direction of the scene's light", Trial, Degrees, Shared,
+        "Where the light on the scene's objects came from, measured as angle_deg is. Empty on a trial without the scene.",
+        |_, row| optional(row.answer.trial.scene);
+    "scene_directness", "directness of the scene's light", Part, Number, Shared,
+        "How direct the scene's light was, from 0 to 1. Empty in a part without the scene.",
+        |run, _| optional(run.scene().map(|scene| scene.directness));
+    "scene_version", "version of the scene", Part, Label, Shared,
+        "Which scene was shown. Weights can be compared only within one version and directness.",
+        |run, _| optional(run.scene().map(|_| Scene::VERSION));
 }
+
+/// So many of the last columns are written only in a study that has a scene.
+const SCENE_COLUMNS: usize = 3;
+
+/// The columns of a study that has no scene.
+pub const PLAIN_COLUMNS: &[Column] = COLUMNS.split_at(PLAIN).0;
+pub(super) const PLAIN: usize = WRITERS.len() - SCENE_COLUMNS;
 
 fn shaded<T>(row: &Answered, value: T) -> Option<T> {
     (row.kind == TrialKind::Shaded).then_some(value)

@@ -10,8 +10,8 @@ use crate::run::Run;
 use crate::step::Answered;
 use crate::table::TableWriter;
 pub use column::{Column, Scope, Sharing, Unit};
-pub use columns::{COLUMNS, FORMAT_VERSION};
-use columns::{RunAt, WRITERS};
+pub use columns::{COLUMNS, FORMAT_VERSION, PLAIN_COLUMNS};
+use columns::{PLAIN, RunAt, WRITERS};
 use own_columns::{OwnColumn, Source, own_columns};
 
 /// The trial file of every answer in `run`.
@@ -33,13 +33,15 @@ pub(crate) fn write_rows<'a>(run: &'a Run, rows: impl IntoIterator<Item = &'a An
     }
     let factors = own.iter().filter(|column| column.source == Source::Factor);
     let factors = &factors.map(|column| &*column.name).collect::<Vec<_>>().join(" ");
-    let names = WRITERS.iter().map(|&(name, _)| name);
+    let has_scene = (1..=run.sessions()).any(|session| run.study_of(session).has_scene());
+    let writers = if has_scene { WRITERS } else { &WRITERS[..PLAIN] };
+    let names = writers.iter().map(|&(name, _)| name);
     let mut table = TableWriter::new(
         names.map(|name| name as &str).chain(own.iter().map(|column| &*column.name)),
     );
     for row in rows {
         let run = RunAt { whole: run, session: row.session, part: row.part, factors };
-        let cells = WRITERS.iter().map(|(_, write)| write(run, row));
+        let cells = writers.iter().map(|(_, write)| write(run, row));
         table.row(cells.chain(own.iter().map(|column| column.cell(run, row))));
     }
     table.finish()

@@ -10,6 +10,8 @@ mod people;
 mod read_back;
 mod released;
 mod run;
+mod scene;
+mod scenery;
 mod sessions;
 mod stimulus;
 mod study;

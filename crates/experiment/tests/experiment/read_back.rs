@@ -15,13 +15,25 @@ fn parts_and_conditions_stay_apart_and_catch_trials_stay_out() {
     assert_eq!(names, [["a", "up, still"], ["a", "tilted"], ["b", "tilted"]]);
     assert_eq!([&found[0].study, &found[0].participant], ["s", "=p"]);
     let only = |session: &str, degrees, shape| {
-        (session.into(), vec![(Angle::from_degrees(degrees), shape)])
+        (session.into(), vec![(None, Angle::from_degrees(degrees), shape)])
     };
     assert_eq!(
         found[0].sessions,
         [only("1", 90.0, Shape::Convex), only("2", 22.5, Shape::Concave)]
     );
     assert_eq!(found[1].sessions, [only("1", 10.0, Shape::Concave)]);
+}
+
+#[test]
+fn the_scenes_light_and_the_catch_trials_reach_the_fit() {
+    let file = "part,session,angle_deg,response,marked_shape,scene_light_deg\n\
+        a,1,90,convex,concave,135\n\
+        a,1,,convex,convex,\n\
+        a,1,,convex,concave,\n\
+        b,1,,convex,convex,\n";
+    let [own] = read_back(file).try_into().unwrap();
+    assert_eq!(own.sessions[0].1, [(Some(135.0.into()), Angle::UP, Shape::Convex)]);
+    assert_eq!(own.catch_trials, [true, false]);
 }
 
 #[test]

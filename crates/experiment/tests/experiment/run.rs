@@ -19,13 +19,13 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 /// How many kinds there are, if each occurs `times` times.
-fn kinds<T: Hash + Eq>(items: impl IntoIterator<Item = T>, times: usize) -> Option<usize> {
+pub fn kinds<T: Hash + Eq>(items: impl IntoIterator<Item = T>, times: usize) -> Option<usize> {
     let mut counts = HashMap::new();
     items.into_iter().for_each(|item| *counts.entry(item).or_insert(0) += 1);
     counts.values().all(|&count| count == times).then_some(counts.len())
 }
 
-fn whole(angle: Angle) -> u32 {
+pub fn whole(angle: Angle) -> u32 {
     angle.degrees() as u32
 }
 
@@ -70,7 +70,7 @@ pub fn from_header(header: &str) -> Run {
 }
 
 /// A finished run and its stored entries. `after_each` may add an event of its own.
-fn conduct(
+pub fn conduct(
     study: &str,
     whims: &[u8],
     mut after_each: impl FnMut(&Run) -> Option<Event>,
@@ -88,7 +88,7 @@ fn conduct(
 }
 
 /// Each has two sessions, as long as each other.
-const STUDIES: [&str; 5] = [
+const STUDIES: [&str; 6] = [
     r#"{"blocks": 3, "angles": 6, "consent": "x"}"#,
     r#"{"adaptive": {"trials": 21}}"#,
     r#"{"blocks": 1, "angles": 14, "catch_trials": 1, "order": "counterbalanced",
@@ -97,6 +97,8 @@ const STUDIES: [&str; 5] = [
         "parts": [{"name": "a"}, {"name": "b", "blocks": 1}, {"name": "c", "adaptive": {"trials": 9}}]}"#,
     r#"{"blocks": 1, "angles": 6, "parts": [{"name": "a"}, {"name": "b", "feedback": {"baseline": "a"}}],
         "questions": ["age", {"name": "q", "text": "?", "type": "text", "when": "after"}]}"#,
+    r#"{"blocks": 2, "angles": 6, "catch_trials": 1, "stimulus": {"scene": {"light_deg": [-22.5, 100.0004]}},
+        "parts": [{"name": "a"}, {"name": "b", "adaptive": {"trials": 9}}, {"name": "c", "stimulus": {"scene": null}}]}"#,
 ];
 
 proptest! {
@@ -116,7 +118,7 @@ proptest! {
     #[test]
     fn an_adaptive_batch_shows_each_axis_both_ways(seed: u32, axes in [0..36_u32, 0..36, 0..36, 0..36]) {
         let axes = axes.map(|step| Angle::from_degrees(f64::from(10 * step)));
-        let batch = Schedule::new(seed, 1, 0, &Angles::Even(36)).batch(3, Some(axes), 4);
+        let batch = Schedule::new(seed, 1, 0, &Angles::Even(36)).batch(3, Some(axes), None, 4);
         let mut shown: Vec<_> = batch.iter().map(|trial| whole(trial.angle())).collect();
         let mut wanted: Vec<_> = axes.iter().flat_map(|&a| [whole(a), whole(a.opposite())]).collect();
         shown.sort_unstable();
@@ -128,8 +130,8 @@ proptest! {
     fn a_dent_is_a_bump_lit_from_the_other_side(degrees in 0..360_u32, scale in 9.0..50.0, corner in 0..4_usize) {
         let renderer = Renderer::new(&Stimulus::default(), scale);
         let (light, position) = (Angle::from_degrees(degrees.into()), Position::ALL[corner]);
-        let dent = Trial { light, position, shape: Shape::Concave };
-        let bump = Trial { light: light.opposite(), position, shape: Shape::Convex };
+        let dent = Trial::new(light, position, Shape::Concave);
+        let bump = Trial::new(light.opposite(), position, Shape::Convex);
         prop_assert!(renderer.trial(&dent) == renderer.trial(&bump));
     }
 
@@ -155,7 +157,7 @@ proptest! {
     ) {
         let file = trial_file::write(&conduct(study, &whims, |_| None).0);
         let (sessions, parts) = (column(&file, "session"), column(&file, "part"));
-        for declared in trial_file::COLUMNS {
+        for declared in trial_file::COLUMNS.iter().filter(|declared| file.contains(declared.name)) {
             let mut values = HashMap::new();
             for (row, cell) in column(&file, declared.name).into_iter().enumerate() {
                 let is_number = cell.is_empty() || cell.parse::<f64>().is_ok();
@@ -209,8 +211,7 @@ proptest! {
 fn light_from_120_degrees_brightens_a_bumps_upper_left() {
     let renderer = Renderer::new(&Stimulus::default(), 40.0);
     let light = Angle::from_degrees(120.0);
-    let image =
-        renderer.trial(&Trial { light, position: Position::TopRight, shape: Shape::Convex });
+    let image = renderer.trial(&Trial::new(light, Position::TopRight, Shape::Convex));
     // Centres are 5.6° out on the diagonals, and the cross 0.7° beyond the marked disc's rim.
     let (centre, cross) = (158.0, 238.0);
     let lit = |x, y| grey(&image, x - 30.0, y + 52.0) > grey(&image, x + 30.0, y - 52.0) + 60;

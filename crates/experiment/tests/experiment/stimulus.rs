@@ -4,9 +4,9 @@ use experiment::{Angle, Image, Picture, Position, Renderer, Shape, Stimulus, Stu
 use png::{BitDepth, ColorType, Encoder};
 use serde_json::{Value, json};
 
-const BUMP: Trial = Trial { light: Angle::UP, position: Position::TopLeft, shape: Shape::Convex };
+const BUMP: Trial = Trial::new(Angle::UP, Position::TopLeft, Shape::Convex);
 
-fn checked(stimulus: &Value) -> Result<Stimulus, String> {
+pub fn checked(stimulus: &Value) -> Result<Stimulus, String> {
     let study = Study::from_json(&json!({ "stimulus": stimulus }).to_string());
     study.map(|study| study.stimulus.clone()).map_err(|error| error.to_string())
 }
@@ -53,7 +53,7 @@ fn at(image: &Image, x: f64, y_up: f64) -> [u8; 4] {
     image.pixels[(middle - y_up) as usize * image.side + (middle + x) as usize]
 }
 
-fn linear(level: u8) -> f64 {
+pub fn linear(level: u8) -> f64 {
     let encoded = f64::from(level) / 255.0;
     if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
@@ -84,11 +84,9 @@ fn released_studies_keep_their_pixels() {
         (steep, 19.0, 0xc627_4633_0767_3b65_u64),
     ] {
         let renderer = renderer(stimulus, pixels_per_degree);
-        let trials = Angle::grid(36).enumerate().map(|(i, light)| Trial {
-            light,
-            position: Position::ALL[i % 4],
-            shape: Shape::ALL[i / 4 % 2],
-        });
+        let trials = Angle::grid(36)
+            .enumerate()
+            .map(|(i, light)| Trial::new(light, Position::ALL[i % 4], Shape::ALL[i / 4 % 2]));
         let hash = trials.fold(0xcbf2_9ce4_8422_2325, |hash, trial| {
             let add = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
             renderer.trial(&trial).pixels.as_flattened().iter().fold(hash, add)

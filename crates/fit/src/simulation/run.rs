@@ -8,7 +8,7 @@ use rand::{Rng, RngExt};
 
 use super::occasion::Occasion;
 use super::person::{Person, Sort};
-use crate::adaptive::suggest;
+use crate::adaptive::{Suggestion, suggest};
 use crate::baseline::baseline_bias_deg;
 use crate::observer::ObserverModel;
 
@@ -86,7 +86,7 @@ impl Respondent for Person<'_> {
         let traits = self.traits(at);
         let meant = match shown.kind {
             TrialKind::Catch => name_side_view(shown, traits.lapse, rng),
-            _ if rng.random::<f64>() < traits.p_convex(shown.trial.angle(), None) => Shape::Convex,
+            _ if rng.random::<f64>() < traits.p_convex(shown.trial.angle(), shown.trial.scene) => Shape::Convex,
             _ => Shape::Concave,
         };
         (if self.sort == Sort::SwappedKeys { meant.opposite() } else { meant }, traits.rt_ms)
@@ -215,8 +215,12 @@ fn plan(run: &Run) -> Event {
     }
     let part = run.part();
     let target_deg = part.adaptive.and_then(|adaptive| adaptive.target_deg);
-    suggest(&outcomes.collect(), part.angles.planning_grid(), &[], target_deg, run.header().seed)
-        .map_or(Event::Converged, |next| Event::Planned(Some(next.axes)))
+    let (angles, lights) = (part.angles.planning_grid(), part.stimulus.scene_lights());
+    match suggest(&outcomes.collect(), angles, &lights, target_deg, run.header().seed) {
+        None => Event::Converged,
+        Some(Suggestion { axes, lights: None }) => Event::Planned(Some(axes)),
+        Some(Suggestion { axes, lights: Some(lights) }) => Event::PlannedInScene(axes, lights),
+    }
 }
 
 fn replies(study: &Study, respondent: &impl Respondent) -> Vec<(String, String)> {

@@ -59,13 +59,13 @@ fn runs(study: &Study, expected: &Expectation, people: u32) -> Vec<(Run, String)
 fn tallies(run: &Run, column: impl Fn(&Answered) -> u32) -> BTreeMap<u32, Tally> {
     let mut tallies = BTreeMap::<u32, Tally>::new();
     for row in run.answers() {
-        let (tally, (angle, response)) =
+        let (tally, (light, angle, response)) =
             (tallies.entry(column(row)).or_default(), row.answer.outcome());
         if row.kind == TrialKind::Catch {
             let failed = u32::from(response != row.answer.trial.shape);
             tally.record_catch_trials(CatchTrials { answered: 1, failed });
         } else {
-            tally.record(angle, response);
+            tally.record_in(light, angle, response);
         }
     }
     tallies

@@ -12,7 +12,7 @@ use super::state::Form;
 const LARGE_PX: f64 = 232.0;
 const SMALL_PX: f64 = 80.0;
 
-const TRIAL: Trial = Trial { light: Angle::UP, position: Position::TopLeft, shape: Shape::Convex };
+const TRIAL: Trial = Trial::new(Angle::UP, Position::TopLeft, Shape::Convex);
 
 /// The trials of a part, or of the study. While a value is half typed, the last good ones stay.
 fn trials(form: Form, part: Option<usize>) -> Memo<Option<Part>> {

@@ -60,7 +60,7 @@ fn side_view(shape: Shape, light: Angle) -> Vec<AnyView> {
     let profile = |from: f64, to: f64| -> Vec<Point> {
         (0..=40).map(|step| surface(from + (to - from) * f64::from(step) / 40.0)).collect()
     };
-    let bright = Trial { light, shape, position: Position::TopLeft }.angle().unit_vector().1;
+    let bright = Trial::new(light, Position::TopLeft, shape).angle().unit_vector().1;
     let lamp = Point::new(-0.3, 0.8 * light.unit_vector().1);
     let wall = [profile(-1.0, 1.0), vec![Point::new(1.0, 1.0), Point::new(1.0, -1.0)]].concat();
     let lid = |side: f64| {
