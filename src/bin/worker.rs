@@ -1,6 +1,6 @@
-//! The small worker that fits and checks for a participant or a student, so that no page waits.
+//! The small worker that fits, checks and paints scenes for a participant or a student, so that no page waits.
 
-use web::requests::{Baseline, Check, FitTally, Suggest};
+use web::requests::{Baseline, Check, FitTally, PaintScene, Suggest};
 use web::worker::{handler, serve};
 
 fn main() {
@@ -9,5 +9,6 @@ fn main() {
         handler::<Check>(),
         handler::<Suggest>(),
         handler::<Baseline>(),
+        handler::<PaintScene>(),
     ]);
 }

@@ -1,8 +1,9 @@
 //! The calculations that any page may hand to its worker.
 
-use experiment::{Angle, PAIRS};
-use fit::{CHECK_SEED, Checks, Fit, FitSettings, Tally, check, fit, suggest};
+use experiment::{Angle, Scenery};
+use fit::{CHECK_SEED, Checks, Fit, FitSettings, Suggestion, Tally, check, fit, suggest};
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use crate::worker::Request;
 
@@ -39,6 +40,8 @@ pub struct Suggest {
     pub tally: Tally,
     /// The study's number of directions.
     pub angles: u32,
+    /// The directions of its scene's light, if it has a scene.
+    pub lights: Vec<Angle>,
     /// The precision at which to stop.
     pub target_deg: Option<f64>,
     /// The run's seed.
@@ -47,10 +50,23 @@ pub struct Suggest {
 
 impl Request for Suggest {
     const NAME: &'static str = "suggest";
-    type Reply = Option<[Angle; PAIRS]>;
+    type Reply = Option<Suggestion>;
 
     fn answer(self) -> Result<Self::Reply, String> {
-        Ok(suggest(&self.tally, self.angles, &[], self.target_deg, self.seed).map(|next| next.axes))
+        Ok(suggest(&self.tally, self.angles, &self.lights, self.target_deg, self.seed))
+    }
+}
+
+/// Paints a scene that is lit from this direction.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct PaintScene(pub Scenery, pub Angle);
+
+impl Request for PaintScene {
+    const NAME: &'static str = "scene";
+    type Reply = ByteBuf;
+
+    fn answer(self) -> Result<ByteBuf, String> {
+        Ok(self.0.lit_from(self.1).into())
     }
 }
 

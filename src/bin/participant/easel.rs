@@ -31,15 +31,22 @@ impl Phase {
 pub struct Easel(Vec<(Stimulus, f64, Renderer)>);
 
 impl Easel {
-    /// Paints every picture of `shown`, with this many device pixels in a degree.
-    pub fn prepare(&mut self, shown: &Presentation, part: &Part, pixels_per_degree: f64) {
+    /// Paints every picture of `shown`, with this many device pixels in a degree. `scene` has the
+    /// grey levels of its scene, or is empty.
+    pub fn prepare(
+        &mut self,
+        shown: &Presentation,
+        part: &Part,
+        scene: &[u8],
+        pixels_per_degree: f64,
+    ) {
         let (renderer, trial) = (self.renderer(&part.stimulus, pixels_per_degree), &shown.trial);
         for &phase in Phase::VARIANTS {
             let image = match phase {
                 Phase::Fixation => part.fixation_ms.map(|_| renderer.fixation()),
                 Phase::Cue => part.cue_ms.map(|_| renderer.cue(trial)),
                 Phase::Stimulus if shown.side_view => Some(renderer.catch(trial)),
-                Phase::Stimulus => Some(renderer.trial(trial)),
+                Phase::Stimulus => Some(renderer.trial_among(trial, scene)),
                 Phase::Mask => {
                     part.mask_ms.map(|_| renderer.mask(u32::from_le_bytes(dom::random_bytes())))
                 }

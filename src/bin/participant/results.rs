@@ -1,11 +1,11 @@
-//! The `results` binary, which loads after the first answer.
+//! The `results` binary, which loads after the first answer, or at once for a study with a scene.
 //!
 //! Only the trial file and plain numbers cross to it, so it may come from a newer release.
 
 use std::cell::RefCell;
 
-use experiment::{Angle, Event, Presentation, Run, Shape};
-use js_sys::{Float64Array, Object, Promise};
+use experiment::{Angle, Event, PAIRS, Part, Presentation, Run, Scenery, Shape};
+use js_sys::{Array, Float64Array, Object, Promise};
 use wasm_bindgen::prelude::*;
 use web::dom;
 use web_sys::Element;
@@ -36,7 +36,12 @@ extern "C" {
     ) -> Promise;
 
     #[wasm_bindgen(method)]
-    fn example_says_convex(this: &Results, angle_deg: f64, seed: u32) -> bool;
+    fn example_says_convex(
+        this: &Results,
+        angle_deg: f64,
+        seed: u32,
+        scene_deg: Option<f64>,
+    ) -> bool;
 
     pub type Archive;
 
@@ -57,10 +62,28 @@ extern "C" {
         angles: u32,
         seed: u32,
         target_deg: Option<f64>,
+        scenes_deg: &[f64],
+        lights_deg: &[f64],
+    ) -> Promise;
+
+    #[wasm_bindgen(method, js_name = scene)]
+    fn paint_scene(
+        this: &Results,
+        part: usize,
+        side: usize,
+        directness: f64,
+        surround: f64,
+        gamma: Option<f64>,
+        lights_deg: &[f64],
     ) -> Promise;
 
     #[wasm_bindgen(method, js_name = baseline)]
-    fn fit_baseline(this: &Results, angles_deg: &[f64], convex: &[u8]) -> Promise;
+    fn fit_baseline(
+        this: &Results,
+        angles_deg: &[f64],
+        convex: &[u8],
+        scenes_deg: &[f64],
+    ) -> Promise;
 }
 
 impl Results {
@@ -69,7 +92,8 @@ impl Results {
         if shown.side_view {
             return shown.trial.shape;
         }
-        let convex = self.example_says_convex(shown.trial.angle().into(), seed);
+        let (angle, scene) = (shown.trial.angle(), shown.trial.scene);
+        let convex = self.example_says_convex(angle.into(), seed, scene.map(f64::from));
         if convex { Shape::Convex } else { Shape::Concave }
     }
 }
@@ -131,24 +155,43 @@ pub async fn draw(view: &View, trials: &str, study: &str, [class, secret]: [&str
 }
 
 /// A session's answers in one part, as plain numbers.
+#[derive(Default)]
 pub struct Outcomes {
     angles_deg: Vec<f64>,
     convex: Vec<u8>,
+    /// Empty without a scene.
+    scenes_deg: Vec<f64>,
 }
 
 impl Outcomes {
     pub fn of(run: &Run, part: usize) -> Self {
-        let plain =
-            |(angle, shape): (Angle, _)| (angle.degrees(), u8::from(shape == Shape::Convex));
-        let (angles_deg, convex) = run.outcomes(part).map(plain).unzip();
-        Self { angles_deg, convex }
+        let mut all = Self::default();
+        for (scene, angle, shape) in run.outcomes(part) {
+            all.angles_deg.push(angle.degrees());
+            all.convex.push((shape == Shape::Convex).into());
+            scene.inspect(|light| all.scenes_deg.push(light.degrees()));
+        }
+        all
     }
 }
 
 /// The measurement of a baseline, unless the code that fits it cannot be had.
-pub async fn baseline(Outcomes { angles_deg, convex }: Outcomes) -> Option<Event> {
-    let bias_deg = load().await?.fit_baseline(&angles_deg, &convex).await.ok()?;
+pub async fn baseline(Outcomes { angles_deg, convex, scenes_deg }: Outcomes) -> Option<Event> {
+    let bias_deg = load().await?.fit_baseline(&angles_deg, &convex, &scenes_deg).await.ok()?;
     Some(Event::BaselineMeasured(bias_deg.as_f64()))
+}
+
+/// The grey levels of a part's scene under each of its lights, unless the code that paints them
+/// cannot be had. Only the first call for a `scenery` takes any time.
+pub async fn scene(part: usize, scenery: Scenery, lights_deg: &[f64]) -> Option<Array> {
+    let Scenery { side, directness, surround, gamma } = scenery;
+    let pictures = load().await?.paint_scene(part, side, directness, surround, gamma, lights_deg);
+    pictures.await.ok().map(JsCast::unchecked_into)
+}
+
+/// The directions of the light in the scene of `part`, if it has one.
+pub fn lights_deg(part: &Part) -> Vec<f64> {
+    part.stimulus.scene_lights().into_iter().map(f64::from).collect()
 }
 
 /// Has the worker choose the next angles of an adaptive part, while trials go on.
@@ -157,21 +200,37 @@ pub fn ask_for_plan(run: &Run, part: usize) {
     if LOADING.with_borrow(Option::is_none) {
         return;
     }
-    let Outcomes { angles_deg, convex } = Outcomes::of(run, part);
+    let Outcomes { angles_deg, convex, scenes_deg } = Outcomes::of(run, part);
+    let lights_deg = lights_deg(run.part());
     let (purpose, seed) = ((run.session(), part), run.header().seed);
     let angles = run.part().angles.planning_grid();
     let target_deg = run.part().adaptive.and_then(|adaptive| adaptive.target_deg);
     wasm_bindgen_futures::spawn_local(async move {
         let Some(results) = load().await else { return };
-        let Ok(axes) = results.suggest(&angles_deg, &convex, angles, seed, target_deg).await else {
-            return;
-        };
-        let axes: Option<[f64; _]> = axes.unchecked_into::<Float64Array>().to_vec().try_into().ok();
-        let plan =
-            axes.map_or(Event::Converged, |axes| Event::Planned(Some(axes.map(Angle::from))));
+        let next = results.suggest(
+            &angles_deg,
+            &convex,
+            angles,
+            seed,
+            target_deg,
+            &scenes_deg,
+            &lights_deg,
+        );
+        let Ok(degrees) = next.await else { return };
+        let plan = plan(&degrees.unchecked_into::<Float64Array>().to_vec());
         take_suggestion(purpose);
         SUGGESTIONS.with_borrow_mut(|suggestions| suggestions.push((purpose, plan)));
     });
+}
+
+/// What a suggestion says: nothing more, or the axes, and after them any lights of the scene.
+fn plan(degrees: &[f64]) -> Event {
+    let directions = |list: &[f64; PAIRS]| list.map(Angle::from);
+    match degrees.as_chunks().0 {
+        [] => Event::Converged,
+        [axes] => Event::Planned(Some(directions(axes))),
+        [axes, lights, ..] => Event::PlannedInScene(directions(axes), directions(lights)),
+    }
 }
 
 /// The latest suggestion for the next trial's part. No trial waits for one: without it, angles are

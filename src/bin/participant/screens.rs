@@ -101,11 +101,17 @@ impl Visit {
             if let Some(measured) = results::baseline(answers).await {
                 return Ok(measured);
             }
-            let main = self.view.screen("offline", "baseline.title", &[]);
-            self.view.say(&main, "baseline.body", &[]);
-            self.view.button(&self.view.proceed(&main), "link", DOWNLOAD, "download.trials");
-            self.choice().await?;
+            self.ask_for_network().await?;
         }
+    }
+
+    /// Says that something which the next trial needs could not be fetched.
+    pub async fn ask_for_network(&self) -> Result<(), Exit> {
+        let main = self.view.screen("offline", "baseline.title", &[]);
+        self.view.say(&main, "baseline.body", &[]);
+        self.view.button(&self.view.proceed(&main), "link", DOWNLOAD, "download.trials");
+        self.choice().await?;
+        Ok(())
     }
 
     /// The end of practice, a break or a pause.

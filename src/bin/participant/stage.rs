@@ -5,15 +5,18 @@
 
 use experiment::text::Replacements;
 use experiment::{
-    Answer, Cause, Event, Input, Layout, Part, Presentation, Refresh, Run, Screen, Shape, TrialKind,
+    Answer, Cause, Event, Input, Layout, Part, Presentation, Refresh, Run, Screen, Shape, Stimulus,
+    TrialKind,
 };
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web::dom;
 
 use crate::easel::{self, Easel, Phase};
 use crate::inbox::{self, Press, Signal};
-use crate::roll;
+use crate::journal::Journal;
 use crate::view::{self, View};
+use crate::{results, roll};
 
 /// Device pixels that the picture's anti-aliased edges need beyond its extent.
 const MARGIN: f64 = 4.0;
@@ -23,6 +26,8 @@ const HURRIED_MS: u32 = 20;
 const PROMPT_AFTER_MS: f64 = 3_000.0;
 /// From the middle of a figure's side view to the words below it, as a share of its width.
 const CAPTION_DROP: f64 = 0.3;
+/// What the blank shows while scenes are painted. It has no words, so it needs no translation.
+const WAITING: &str = "· · ·";
 
 pub struct Stage {
     easel: Easel,
@@ -68,14 +73,32 @@ impl Stage {
         view::find("#stage").toggle_attribute_with_force("data-practice", practice).ok();
         let label = if stimulus.layout == Layout::One { "stimulus.one" } else { "stimulus" };
         dom::set(&view::find("#stimulus"), "aria-label", view.text.get(label));
-        let (window, field) = (window(), view::find("#field").get_bounding_client_rect());
-        let calibrated = run.calibration().pixels_per_degree;
-        let pixels_per_degree =
-            calibrated.map_or(stimulus.pixels_per_degree, |device| device / window.pixel_ratio);
-        let room = (field.width().min(field.height()) - MARGIN / window.pixel_ratio).max(1.0);
-        let scale = (room / (stimulus.extent_deg() * pixels_per_degree)).min(1.0);
-        self.screen = Screen { pixels_per_degree, scale, ..window };
+        self.screen = fitted(run, stimulus);
         self.screen
+    }
+
+    /// The grey levels of the scene of `shown`, which are empty if it has none, unless they cannot be had.
+    ///
+    /// Every scene of the trials ahead is painted before the first of them, so that no other waits.
+    pub async fn scene(&self, journal: &Journal, shown: &Presentation) -> Option<Vec<u8>> {
+        let (study, mut levels) = (journal.run().study().clone(), Vec::new());
+        for (index, part) in study.design().parts().iter().enumerate() {
+            if part.stimulus.scene.is_none() || !journal.run().is_ahead(index) {
+                continue;
+            }
+            let scenery =
+                part.stimulus.scenery(device_degree(&fitted(&journal.run(), &part.stimulus)))?;
+            let lights_deg = results::lights_deg(part);
+            self.caption(WAITING, (0.0, 0.0));
+            let pictures = results::scene(index, scenery, &lights_deg).await;
+            clear_caption();
+            let place =
+                lights_deg.iter().position(|&light| shown.trial.scene == Some(light.into()));
+            if let (pictures, Some(place)) = (pictures?, place.filter(|_| index == shown.part)) {
+                levels = pictures.get(place as u32).unchecked_into::<Uint8Array>().to_vec();
+            }
+        }
+        Some(levels)
     }
 
     /// Ends the blank with a trial and waits for its answer, unless something interrupts.
@@ -86,6 +109,7 @@ impl Stage {
         &mut self,
         shown: &Presentation,
         part: &Part,
+        scene: &[u8],
         scripted: Option<Shape>,
     ) -> Result<Answer, Cause> {
         let pace = |ms: u32| if scripted.is_some() { ms.min(HURRIED_MS) } else { ms };
@@ -94,8 +118,7 @@ impl Stage {
         let blank_from = self.next_frame().await?;
         // Leave that frame free to show the blank before drawing.
         dom::sleep(0.0).await;
-        let Screen { pixels_per_degree, scale, pixel_ratio, .. } = self.screen;
-        self.easel.prepare(shown, part, pixels_per_degree * scale * pixel_ratio);
+        self.easel.prepare(shown, part, scene, device_degree(&self.screen));
         let mut now = self.frame_nearest(blank_from + f64::from(blank_asked_ms)).await?;
         let blank_ms = now - blank_from;
 
@@ -283,6 +306,22 @@ impl Stage {
             ((now.width, now.height) != (then.width, then.height)).then_some(Cause::Resize)
         }
     }
+}
+
+/// The display's facts, with `stimulus` shrunk if the window has no room for it.
+fn fitted(run: &Run, stimulus: &Stimulus) -> Screen {
+    let (window, field) = (window(), view::find("#field").get_bounding_client_rect());
+    let calibrated = run.calibration().pixels_per_degree;
+    let pixels_per_degree =
+        calibrated.map_or(stimulus.pixels_per_degree, |device| device / window.pixel_ratio);
+    let room = (field.width().min(field.height()) - MARGIN / window.pixel_ratio).max(1.0);
+    let scale = (room / (stimulus.extent_deg() * pixels_per_degree)).min(1.0);
+    Screen { pixels_per_degree, scale, ..window }
+}
+
+/// The device pixels in a degree.
+fn device_degree(screen: &Screen) -> f64 {
+    screen.pixels_per_degree * screen.scale * screen.pixel_ratio
 }
 
 /// Takes away the words of the feedback or the prompt.

@@ -118,7 +118,7 @@ impl Visit {
     async fn show_next(&mut self) -> Result<Event, Exit> {
         let step = self.journal.run().step();
         self.between_trials &= matches!(step, Step::Trial { .. } | Step::Plan);
-        self.set_scene(step);
+        self.set_stage(step);
         let code = self.invitation.code_to_tell(&self.journal.run()).map(String::from);
         if let Some(code) = code {
             return self.personal_code(&code).await;
@@ -141,7 +141,7 @@ impl Visit {
             Step::Plan => Ok(results::take_plan(&self.journal.run())),
             Step::Part => self.part().await,
             Step::Baseline(part) => self.baseline(part).await,
-            Step::Trial(shown) => Ok(self.trial(shown).await),
+            Step::Trial(shown) => self.trial(shown).await,
             Step::Begin { .. } | Step::Stopped | Step::Finished => {
                 unreachable!("each is an ending")
             }
@@ -171,18 +171,21 @@ impl Visit {
     }
 
     /// Readies what the next trial and the screens before it share.
-    fn set_scene(&self, step: Step) {
+    fn set_stage(&self, step: Step) {
         let run = self.journal.run();
         view::set_surround(run.part().stimulus.surround_level());
+        if run.study().has_scene() {
+            results::preload();
+        }
         if run.study().record_roll && step != Step::Consent {
             roll::watch();
         }
     }
 
-    async fn trial(&mut self, shown: Presentation) -> Event {
+    async fn trial(&mut self, shown: Presentation) -> Result<Event, Exit> {
         let scripted = self.scripted_answer(&shown).await;
         let part = self.journal.run().part().clone();
-        let first = !std::mem::replace(&mut self.between_trials, true);
+        let mut first = !std::mem::replace(&mut self.between_trials, true);
         if first {
             self.enter_full_screen().await;
             if primed::is_marked() && self.invitation.inherits_priming() {
@@ -201,14 +204,19 @@ impl Visit {
             if screen != *self.journal.run().screen() {
                 self.journal.note(Event::Measured(screen));
             }
-            match self.stage.present(&shown, &part, scripted).await {
+            let Some(scene) = self.stage.scene(&self.journal, &shown).await else {
+                self.ask_for_network().await?;
+                first = true;
+                continue;
+            };
+            match self.stage.present(&shown, &part, &scene, scripted).await {
                 Ok(answer) => {
                     results::preload();
-                    return Event::Answered(answer);
+                    return Ok(Event::Answered(answer));
                 }
                 // A window goes on moving for a while after it has entered full screen.
                 Err(Cause::Resize) if first && screen.full_screen => continue,
-                Err(cause) => return Event::Interrupted(cause),
+                Err(cause) => return Ok(Event::Interrupted(cause)),
             }
         }
     }

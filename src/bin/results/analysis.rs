@@ -1,7 +1,7 @@
 //! One observer's fits, and the file in which they are saved.
 
 use experiment::OwnAnswers;
-use fit::{Agreement, FORMAT_VERSION, Fit, FitSettings, Method, Tally, agreement};
+use fit::{Agreement, CatchTrials, FORMAT_VERSION, Fit, FitSettings, Method, Tally, agreement};
 use serde::Serialize;
 use web::requests::FitTally;
 use web::worker::WorkerError;
@@ -31,7 +31,10 @@ struct Observer<'a> {
 }
 
 pub fn tally(answers: &OwnAnswers) -> Tally {
-    answers.sessions.iter().flat_map(|(_, outcomes)| outcomes).copied().collect()
+    let mut tally: Tally = answers.sessions.iter().flat_map(|(_, all)| all).copied().collect();
+    let failed = answers.catch_trials.iter().filter(|&&is_right| !is_right).count() as u32;
+    tally.record_catch_trials(CatchTrials { answered: answers.catch_trials.len() as u32, failed });
+    tally
 }
 
 pub async fn fit(tally: Tally, method: Method) -> Result<Fit, WorkerError> {

@@ -1,11 +1,13 @@
-//! What the participant's page needs only after its first trial: fitting, plotting and choosing
-//! adaptive trials. `src/bin/participant/results.rs` declares these exports from the other side.
+//! What the participant's page needs only after its first trial, or only for a scene: fitting,
+//! plotting, choosing adaptive trials and painting scenes. `src/bin/participant/results.rs` declares
+//! these exports from the other side. A page of an earlier release leaves out the last arguments.
 
 mod analysis;
 mod archive;
 mod class;
 mod details;
 mod example;
+mod scene;
 mod screen;
 mod wording;
 mod worker;
@@ -44,6 +46,8 @@ pub async fn show(
 
 /// The next axes of an adaptive part in degrees, among so many even `angles`, or none once it has
 /// reached its target precision. `convex` is 1 or 0 for each of `angles_deg`.
+///
+/// In a scene, `scenes_deg` has each answer's light, and one of `lights_deg` for each axis follows the axes.
 #[wasm_bindgen]
 pub async fn suggest(
     angles_deg: Vec<f64>,
@@ -51,19 +55,29 @@ pub async fn suggest(
     angles: u32,
     seed: u32,
     target_deg: Option<f64>,
+    scenes_deg: Option<Vec<f64>>,
+    lights_deg: Option<Vec<f64>>,
 ) -> Result<Vec<f64>, JsError> {
-    let tally = tally(&angles_deg, &convex);
-    let axes = worker::call(Suggest { tally, angles, target_deg, seed }).await?;
-    Ok(axes.into_iter().flatten().map(Angle::degrees).collect())
+    let tally = tally(&angles_deg, &convex, scenes_deg);
+    let lights = lights_deg.into_iter().flatten().map(Angle::from_degrees).collect();
+    let next = worker::call(Suggest { tally, angles, lights, target_deg, seed }).await?;
+    let lists = next.into_iter().flat_map(|next| [Some(next.axes), next.lights]).flatten();
+    Ok(lists.flatten().map(Angle::degrees).collect())
 }
 
 /// The bias from which a later part is trained, unless these answers have no clear direction.
 #[wasm_bindgen]
-pub async fn baseline(angles_deg: Vec<f64>, convex: Vec<u8>) -> Result<Option<f64>, JsError> {
-    Ok(worker::call(Baseline(tally(&angles_deg, &convex))).await?)
+pub async fn baseline(
+    angles_deg: Vec<f64>,
+    convex: Vec<u8>,
+    scenes_deg: Option<Vec<f64>>,
+) -> Result<Option<f64>, JsError> {
+    Ok(worker::call(Baseline(tally(&angles_deg, &convex, scenes_deg))).await?)
 }
 
-fn tally(angles_deg: &[f64], convex: &[u8]) -> Tally {
+fn tally(angles_deg: &[f64], convex: &[u8], scenes_deg: Option<Vec<f64>>) -> Tally {
     let shape = |&said| if said == 1 { Shape::Convex } else { Shape::Concave };
-    angles_deg.iter().copied().map(Angle::from_degrees).zip(convex.iter().map(shape)).collect()
+    let mut scenes = scenes_deg.into_iter().flatten().map(Angle::from_degrees);
+    let answers = angles_deg.iter().zip(convex);
+    answers.map(|(&angle, said)| (scenes.next(), Angle::from_degrees(angle), shape(said))).collect()
 }
