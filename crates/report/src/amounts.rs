@@ -10,7 +10,7 @@ pub fn noun(outcome: Outcome) -> &'static str {
         Outcome::Bias => "bias",
         Outcome::Shift => "shift",
         Outcome::Strength => "strength",
-        Outcome::Weight => "prior’s weight",
+        Outcome::Weight => "weight of the prior",
         Outcome::Concavity => "concavity preference",
         Outcome::Lapse => "lapse rate",
         Outcome::Rt => "response time",

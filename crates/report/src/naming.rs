@@ -51,6 +51,9 @@ impl Names<'_> {
     /// A level by itself. A bare number says little, so it follows the factor's name.
     pub fn level(self, factor: usize, level: usize) -> String {
         let bare = self.bare_level(factor, level);
+        if let Some(place) = ordinal(&bare).filter(|_| self.column(factor).name == "part_order") {
+            return format!("the {place} part done");
+        }
         if self.is_number(factor, level) { self.amount(factor, &bare) } else { bare }
     }
 
@@ -88,7 +91,7 @@ impl Names<'_> {
         let is_amount =
             !self.0.predictors[predictor].is_factor() || self.is_number(predictor, value as usize);
         let preposition = match &*column.name {
-            "session" | "block" | "part" | "condition" | "study" => "in",
+            "session" | "block" | "part" | "part_order" | "condition" | "study" => "in",
             _ if is_amount => "at",
             _ if column.is_of_design => "in",
             _ => "for",
@@ -143,6 +146,12 @@ impl Names<'_> {
             }
         }
     }
+}
+
+/// "second" for "2".
+fn ordinal(number: &str) -> Option<&'static str> {
+    let words = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"];
+    words.get(number.parse::<usize>().ok()?.checked_sub(1)?).copied()
 }
 
 /// A value with at most two decimals.

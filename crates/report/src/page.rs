@@ -55,7 +55,7 @@ fn results(cohort: &Cohort, account: &Account) -> Markup {
             h2 { "Results" }
             @for (place, section) in sections.iter().enumerate() {
                 @if sections.len() > 1 { h3 { (section.title) } }
-                p { (section.sentences.join(" ")) }
+                p { @if section.sentences.is_empty() { (section.headline) } @else { (section.sentences.join(" ")) } }
                 @for caution in &section.cautions { p { strong { (caution) } } }
                 @if place > 0 { (main_figure(cohort, section)) }
                 (further(cohort, section))

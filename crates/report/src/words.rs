@@ -2,7 +2,7 @@
 
 use cohort::Cohort;
 
-pub use crate::account::{checks, exclusions};
+pub use crate::account::{checks, exclusions, weight};
 pub use crate::amounts::noun;
 
 /// To be said wherever a prior's shape is shown.

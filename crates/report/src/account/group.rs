@@ -7,7 +7,7 @@ use fit::model::Outcome;
 use fit::numbers::{self, direction_in_words, extent_deg, hundredths, with_interval};
 use fit::{Group, Kind, Population, Verdict};
 
-use super::{Section, people, sheets};
+use super::{Section, people, scene, sheets};
 use crate::amounts::noun;
 use crate::figures::Illustration;
 use crate::naming::{agreeing, and, participants, sentence};
@@ -17,6 +17,19 @@ const IN_HEADLINE: usize = 4;
 
 pub fn section(cohort: &Cohort) -> Section {
     let cells = cohort.cells();
+    let title = if cells.len() > 1 { "Bias in each condition and part" } else { "Bias" };
+    let figures = Illustration::of_cells(cohort, &cells);
+    let frame = Section { title: title.into(), figures, ..Section::default() };
+    if cohort.fitted_models().any(|model| model.outcome() == Outcome::Bias) {
+        let headline = "The bias of each participant, before any model.".into();
+        return Section { headline, ..frame };
+    }
+    let sheets = Vec::from_iter(sheets::of_cells(&cells).filter(|_| cells.len() > 1));
+    // Beside a model, several means are only its background.
+    if cells.len() > 1 && cohort.fitted_models().next().is_some() {
+        let headline = "The bias of each group, before any model.".into();
+        return Section { headline, sheets, ..frame };
+    }
     let told = Vec::from_iter(cells.iter().map(|cell| Told::of(cohort, cell, cells.len() > 1)));
     let headline = match told.len() {
         0 => "No participant is included.".into(),
@@ -25,13 +38,9 @@ pub fn section(cohort: &Cohort) -> Section {
     };
     let mut sentences = Vec::from_iter(told.into_iter().flat_map(|own| own.sentences));
     sentences.extend(sentences.is_empty().then(|| headline.clone()));
-    Section {
-        title: if cells.len() > 1 { "Bias in each condition and part" } else { "Bias" }.into(),
-        headline,
-        sentences,
-        figures: Illustration::of_cells(cohort, &cells),
-        ..Section::default()
-    }
+    let is_weight_modelled = cohort.fitted_models().any(|model| model.outcome() == Outcome::Weight);
+    let cautions = if is_weight_modelled { Vec::new() } else { scene::cautions(cohort) };
+    Section { headline, sentences, cautions, sheets, ..frame }
 }
 
 /// One cell's result.
@@ -88,6 +97,12 @@ impl Told {
             );
             told.sentences = vec![told.headline.clone(), numbers];
         }
+        if let Some(weight) = person.observer.estimate().and_then(scene::weight) {
+            let weighed = format!("Against the scene, the weight of the prior is {weight}.");
+            told.sentences.extend(told.sentences.is_empty().then(|| told.headline.clone()));
+            told.headline += &format!(" {weighed}");
+            told.sentences.push(weighed);
+        }
         told
     }
 
@@ -134,7 +149,10 @@ impl Told {
             told.sentences.extend(opposite);
             told.sentences.extend(unusual.others(cohort, interval_deg.is_some()));
         }
-        told.sentences.extend(other_outcomes(group));
+        // A model's own means allow for lapses and for precision, and would differ from these.
+        told.sentences
+            .extend(cohort.fitted_models().next().is_none().then(|| other_outcomes(group)));
+        told.sentences.extend(unfitted(group));
         told
     }
 }
@@ -156,7 +174,10 @@ fn mean(group: &Group, people: usize, place: &str) -> Vec<String> {
     );
     let (spread, test) = match &group.population {
         Some(population) => (
-            format!("a standard deviation between people of {}", extent_deg(population.spread_deg.unwrap_or_default())),
+            format!(
+                "a standard deviation between people of {}",
+                extent_deg(population.spread_deg.unwrap_or_default())
+            ),
             population.test.as_ref().map(|test| ("Against straight above, two-sided", test)),
         ),
         None => (
@@ -168,18 +189,20 @@ fn mean(group: &Group, people: usize, place: &str) -> Vec<String> {
     [sentence(place, &format!("{mean}, with {spread}"))].into_iter().chain(test).collect()
 }
 
-fn other_outcomes(group: &Group) -> Vec<String> {
-    let means = format!(
+fn other_outcomes(group: &Group) -> String {
+    format!(
         "Over all {}, the mean strength is {:.3} and the mean concavity preference is {:.3}.",
         participants(group.people as usize),
         group.mean_vector_length,
         group.concavity
-    );
-    let without = (group.without_estimate > 0).then(|| {
+    )
+}
+
+fn unfitted(group: &Group) -> Option<String> {
+    (group.without_estimate > 0).then(|| {
         let others = participants(group.without_estimate as usize);
         format!("Too few answers, or one answer throughout, left {others} without an estimate.")
-    });
-    [means].into_iter().chain(without).collect()
+    })
 }
 
 /// The people of a cell whom its mean does not describe.

@@ -7,6 +7,7 @@ mod group;
 mod model;
 mod people;
 mod planned;
+mod scene;
 mod sheets;
 
 use cohort::Cohort;
@@ -17,6 +18,7 @@ use crate::figures::Illustration;
 pub(crate) use model::{Question, cautions, notes};
 pub use people::{checks, exclusions};
 pub(crate) use people::{left_out, left_out_reason};
+pub use scene::weight;
 pub use sheets::Sheet;
 
 /// All the results of an analysis.
@@ -74,13 +76,12 @@ impl Account {
         each.chain([self.plan.join(" ")]).filter(|text| !text.is_empty()).collect()
     }
 
-    /// Whether it gives each condition and part's own mean bias. It does not where a model has the
-    /// bias at each level of something: a mean over those would mix what the study set apart, and a
-    /// second mean of each would only differ from the model's.
+    /// Whether it has a section on each condition and part's own bias. It has none where a model
+    /// gives the bias at each level of something: a mean over those would mix what the study set
+    /// apart, and a second mean of each would only differ from the model's.
     pub(crate) fn gives_groups(cohort: &Cohort) -> bool {
-        !cohort.fitted_models().any(|model| {
-            let is_grand_mean = model.predictors.is_empty();
-            model.outcome() == Outcome::Bias && (is_grand_mean || !model.shown_factors().is_empty())
-        })
+        !cohort
+            .fitted_models()
+            .any(|model| model.outcome() == Outcome::Bias && !model.shown_factors().is_empty())
     }
 }

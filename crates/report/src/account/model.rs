@@ -7,7 +7,7 @@ use fit::model::{Culprit, Decisive, Estimate, Flip, Mean, Outcome, Term, Withhel
 use fit::numbers::{self, direction_in_words, p_value};
 
 use super::claim::{Claim, LEVEL, Length};
-use super::{Section, people, sheets};
+use super::{Section, people, scene, sheets};
 use crate::amounts::{Written, noun};
 use crate::figures::Illustration;
 use crate::naming::{Names, agreeing, and, capitalised, participants, sentence};
@@ -30,6 +30,8 @@ pub fn section(cohort: &Cohort, place: usize) -> Section {
     };
     let teller = Teller { cohort, model, names: Names(model) };
     let number = cohort.models()[..place].iter().filter(|other| other.result.is_ok()).count();
+    let mut sheets = sheets::of_model(model);
+    sheets.extend(scene::sheet(cohort).filter(|_| model.outcome() == Outcome::Weight));
     Section {
         title: teller.title(),
         model: Some(place),
@@ -37,7 +39,7 @@ pub fn section(cohort: &Cohort, place: usize) -> Section {
         sentences: teller.in_full(),
         cautions: cautions(cohort, model),
         figures: Illustration::of_model(model, number),
-        sheets: sheets::of_model(model),
+        sheets,
     }
 }
 
@@ -238,7 +240,13 @@ impl<'a> Teller<'a> {
     }
 
     fn place_of(&self, mean: &Mean) -> String {
-        self.names.at_cell(&self.model.shown_factors(), &mean.levels)
+        let cell = self.names.at_cell(&self.model.shown_factors(), &mean.levels);
+        let covariates =
+            (0..self.model.predictors.len()).filter(|&at| !self.model.predictors[at].is_factor());
+        match and(covariates.map(|at| self.names.setting(at, self.model.mean_of(at)))) {
+            held if held.is_empty() => cell,
+            held => format!("{cell} at {held}").trim_start().into(),
+        }
     }
 
     /// Each cell's mean, unless there are more than `most`.
@@ -259,7 +267,7 @@ impl<'a> Teller<'a> {
         let written = Written::mean(outcome, estimate);
         let (value, interval) = (&written.value, written.interval());
         match outcome {
-            Outcome::Bias if mean.levels.is_empty() => format!(
+            Outcome::Bias if self.model.predictors.is_empty() => format!(
                 "on average, {people} expect light from {} (mean bias {value}, {interval})",
                 direction_in_words(Angle::from_bias(estimate.value))
             ),
@@ -267,6 +275,9 @@ impl<'a> Teller<'a> {
                 "the bias had shifted from its baseline by {value} {} ({interval}; {}; {people})",
                 self.positive_side(mean),
                 p_value(estimate.test.p_value)
+            ),
+            Outcome::Weight => format!(
+                "the weight of the prior is {value} times that of the scene (geometric mean, {interval}; {people})"
             ),
             _ => format!("the mean {} is {value} ({interval}; {people})", noun(outcome)),
         }
@@ -343,5 +354,6 @@ pub fn cautions(cohort: &Cohort, model: &ModelResult) -> Vec<String> {
         }
     }
     };
-    model.cautions.iter().map(say).collect()
+    let of_scenes = (model.outcome() == Outcome::Weight).then(|| scene::cautions(cohort));
+    model.cautions.iter().map(say).chain(of_scenes.into_iter().flatten()).collect()
 }

@@ -1,7 +1,7 @@
 //! Results as small tables of text.
 
 use cohort::models::{ModelResult, Reliability, Step};
-use cohort::{Cohort, Flag, Observer};
+use cohort::{Cell, Cohort, Flag, Observer};
 use fit::model::{Effect, Estimate, Mean, Pair, Withheld};
 use fit::numbers::{self, degrees, fixed, hundredths, interval, p_value};
 use fit::{Method, Verdict};
@@ -87,6 +87,21 @@ fn remarks(observer: &Observer) -> Vec<&'static str> {
 }
 
 /// A model's tests, means, pairs of levels and simple effects.
+/// The mean bias in each condition and part, where the people there have a common direction.
+pub fn of_cells(cells: &[Cell]) -> Option<Sheet> {
+    let row = |cell: &Cell| {
+        let group = cell.group.as_ref()?;
+        let (bias_deg, interval_deg) = (group.headline.bias_deg, group.headline.interval_deg);
+        let mean = interval_deg.map_or_else(|| "none".into(), |_| degrees(bias_deg));
+        let opposite =
+            group.population.as_ref().map(|all| all.opposite).filter(|&people| people > 0);
+        let opposite = opposite.map(|people| people.to_string()).unwrap_or_default();
+        Some([cell.label(), group.people.to_string(), mean, interval(interval_deg), opposite])
+    };
+    let heads = ["Group", "People", "Mean bias", "95% interval", "Opposite, and left out"];
+    Sheet::new("Mean bias", heads, cells.iter().filter_map(row))
+}
+
 pub fn of_model(model: &ModelResult) -> Vec<Sheet> {
     let steps = model.steps.iter().map(|(&covariate, steps)| of_steps(model, covariate, steps));
     let sheets = [of_terms(model), of_means(model), of_pairs(model), of_simple_effects(model)];

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use cohort::models::ModelResult;
 use cohort::{Cohort, Observer};
-use plot::{ArrowPlot, BiasPlot, Figure, GroupChart, PriorPlot, Sample};
+use plot::{ArrowPlot, BiasPlot, Captioned, Figure, GroupChart, GroupGrid, PriorPlot, Sample};
 
-use super::nth_model;
+use super::{nth_model, scene};
 use crate::naming::{Names, and, capitalised};
 
 /// More groups than this are more than a figure can show.
@@ -32,6 +32,8 @@ pub enum View {
     Directions,
     /// The proportion convex against the angle.
     Answers,
+    /// The light that was assumed, against the scene's.
+    Scene,
 }
 
 impl View {
@@ -41,6 +43,7 @@ impl View {
             Self::Biases => "biases",
             Self::Directions => "directions",
             Self::Answers => "answers",
+            Self::Scene => "scene",
         }
     }
 }
@@ -98,6 +101,13 @@ pub fn draw(cohort: &Cohort, groups: Groups, view: View) -> Box<dyn Figure> {
         View::Biases => Box::new(BiasPlot::of_samples(&samples, sign)),
         View::Directions => Box::new(ArrowPlot::of_samples(&samples, sign).keyed(&key_title)),
         View::Answers => Box::new(answers(cohort, &groups).keyed(&key_title)),
+        View::Scene => {
+            let each = groups.iter().filter_map(|own| scene::series(&own.label, &own.observers));
+            let figure = Box::new(GroupGrid::of_scene(&Vec::from_iter(each), &key_title, sign));
+            let has_several = groups.iter().any(|own| own.observers.len() > 1);
+            let note = if has_several { scene::OF_SEVERAL } else { "" };
+            Box::new(Captioned { figure, note: note.into(), detail: String::new() })
+        }
         View::MeanPrior => {
             let fits =
                 || samples.iter().take(1).flat_map(|sample| &sample.fits).map(|&(_, fit)| fit);

@@ -3,6 +3,7 @@
 mod groups;
 mod model;
 mod observer;
+mod scene;
 
 use cohort::models::ModelResult;
 use cohort::{Cell, Cohort};
@@ -43,6 +44,11 @@ impl Illustration {
             let views = [View::Answers, View::Directions, View::Biases];
             all.extend(views.map(|view| Self::Groups(Groups::OfModel(number), view)));
         }
+        if model.outcome() == Outcome::Weight && groups::are_whole_fits(model) {
+            all.push(Self::Groups(Groups::OfModel(number), View::Scene));
+        } else if model.outcome() == Outcome::Weight && model.predictors.is_empty() {
+            all.insert(0, Self::Groups(Groups::Cells, View::Scene));
+        }
         all
     }
 
@@ -53,10 +59,19 @@ impl Illustration {
         if let Some(only) = lone_observer(cohort) {
             let is_validated = only.estimate().is_some_and(|fit| !fit.cross_validation.is_empty());
             let answers = only.estimate().map(|_| Self::Groups(Groups::Cells, View::Answers));
-            return [Some(Self::Prior), answers, is_validated.then_some(Self::CrossValidation)]
-                .into_iter()
-                .flatten()
-                .collect();
+            let scene = only
+                .estimate()
+                .and_then(|fit| fit.weight)
+                .map(|_| Self::Groups(Groups::Cells, View::Scene));
+            return [
+                scene,
+                Some(Self::Prior),
+                answers,
+                is_validated.then_some(Self::CrossValidation),
+            ]
+            .into_iter()
+            .flatten()
+            .collect();
         }
         match cells {
             _ if cells.iter().all(|cell| cell.group.is_none()) => Vec::new(),

@@ -1,7 +1,7 @@
 //! The figures of single fits.
 
 use cohort::{Cohort, Observer};
-use plot::{Chart, Figure, Graduated, Panels, PriorGrid, PriorPlot};
+use plot::{Chart, Figure, Graduated, GroupGrid, Panels, PriorGrid, PriorPlot};
 
 /// The most observers who get figures of their own. The tables and the groups' figures hold all.
 pub const PLOTTED: usize = 256;
@@ -47,6 +47,9 @@ pub fn sheet(cohort: &Cohort, observer: &Observer, response_times: &[f64]) -> Pa
         (!response_times.is_empty()).then(|| Chart::response_times(response_times)),
     ];
     panels.extend(charts.into_iter().flatten().map(|chart| Box::new(chart) as Box<dyn Figure>));
+    if let Some(series) = super::scene::series("", &[observer]) {
+        panels.push(Box::new(GroupGrid::of_scene(&[series], "", sign)));
+    }
     if !observer.sessions.is_empty() {
         panels.push(Box::new(session_plots(cohort, observer)));
     }

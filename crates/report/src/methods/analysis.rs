@@ -36,7 +36,8 @@ const SHIFT: &str = "The shift is the bias minus the same participant’s bias i
     clear direction have none.";
 const WEIGHT: &str = "The prior’s weight is the length of its vector over that of the scene’s light, when the two \
     are added as by Morgenstern, Murray and Harris (2011). It was fitted over all the scene’s directions at once, \
-    and its logarithm was modelled. Somebody who attends less to the scene has a greater weight.";
+    so the bias is the prior’s own, and any model is of its logarithm. Somebody who attends less to the scene has a \
+    greater weight.";
 
 pub fn sentences(cohort: &Cohort) -> Vec<String> {
     let mut sentences = vec![observer_model(cohort), estimator(cohort)];
@@ -47,7 +48,7 @@ pub fn sentences(cohort: &Cohort) -> Vec<String> {
     };
     let remarks = [
         (has(&[Outcome::Shift]), SHIFT),
-        (has(&[Outcome::Weight]), WEIGHT),
+        (cohort.included().any(|one| one.has_scene), WEIGHT),
         (cohort.fitted_models().any(|model| !model.has_whole_fits()), SHARES),
         (cohort.fitted_models().next().is_some(), MIXED),
         (has(&[Outcome::Bias, Outcome::Shift]), DIRECTIONS),

@@ -14,7 +14,7 @@ type Clause = fn(&Sample) -> Option<String>;
 
 pub fn sentences(everybody: &Sample) -> Vec<String> {
     let parts = everybody.parts();
-    let clauses: [Clause; 6] = [display, task, angles, shading, timing, feedback];
+    let clauses: [Clause; 7] = [display, task, angles, shading, scene, timing, feedback];
     let of_parts = clauses.into_iter().flat_map(|say| by_part(&parts, say));
     of_parts
         .chain([distance, checks, catch_trials].into_iter().filter_map(|say| say(everybody)))
@@ -73,6 +73,9 @@ fn task(part: &Sample) -> Option<String> {
 fn angles(part: &Sample) -> Option<String> {
     let how = match (part.values("design").len(), part.is_adaptive()) {
         (0, _) => return None,
+        (_, false) if part.has("scene_version") => {
+            "came in shuffled blocks, balanced against the scene’s light"
+        }
         (_, false) => "came in shuffled blocks that each held every angle once",
         (1, true) => "were chosen adaptively",
         (_, true) => "were chosen adaptively for some participants",
@@ -95,6 +98,19 @@ fn shading(part: &Sample) -> Option<String> {
         part.span("rim_slope_deg")?,
         part.span("light_elevation_deg")?,
         part.span("ambient")?
+    ))
+}
+
+fn scene(part: &Sample) -> Option<String> {
+    let scenes = part.observers.iter().filter_map(|one| one.estimate()?.scene.as_ref());
+    let lights = span(scenes.map(|scene| scene.scene_lights.len() as f64))?;
+    let Some(directness) = part.span("scene_directness") else {
+        return Some(format!("a scene was lit from one of {lights} directions"));
+    };
+    Some(format!(
+        "matte objects with cast shadows stood round the display (scene version {}, directness \
+         {directness}), lit from one of {lights} directions, which changed from trial to trial",
+        and(part.values("scene_version"))
     ))
 }
 

@@ -21,7 +21,7 @@ struct Row<'a> {
 
 type Read = for<'a> fn(&Row<'a>) -> Cell<'a>;
 
-const MEASURES: [(&str, Read); 13] = [
+const MEASURES: [(&str, Read); 14] = [
     ("trials", |row| optional(row.fit().map(|fit| fit.trials))),
     ("method", |row| row.fit().map_or(EMPTY, |fit| Cell::Text(fit.method.name()))),
     ("verdict", |row| Cell::Text(row.fit().map_or("not_fitted", |fit| fit.verdict.name()))),
@@ -41,6 +41,7 @@ const MEASURES: [(&str, Read); 13] = [
         optional(row.session.map(|own| own.measures.catch_trials.failed))
     }),
     ("flags", |row| flags(row.observer)),
+    ("weight", |row| optional(row.estimate.and(row.fit()).and_then(|fit| fit.weight))),
 ];
 
 impl<'a> Row<'a> {

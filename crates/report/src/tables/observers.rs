@@ -19,7 +19,7 @@ macro_rules! fitted {
 const SHARED_ID: &str = "shared_id";
 
 /// The columns of `observers.csv` that follow the observer's identity, and how each is filled.
-const OBSERVER_COLUMNS: [(&str, Read); 42] = [
+const OBSERVER_COLUMNS: [(&str, Read); 46] = [
     ("trials", |_, observer| number(observer.assessment.measures.answers.trials.into())),
     ("method", |cohort, _| Cell::Text(cohort.method().name())),
     ("sigma_db", |cohort, _| number(cohort.choices.settings.sigma().0)),
@@ -83,6 +83,14 @@ const OBSERVER_COLUMNS: [(&str, Read); 42] = [
     }),
     ("failed_catch_trials", |_, observer| {
         number(observer.assessment.measures.catch_trials.failed.into())
+    }),
+    ("weight", fitted!(fit => fit.weight)),
+    ("weight_from", fitted!(fit => fit.weight_interval.and_then(|[from, _]| from))),
+    ("weight_to", fitted!(fit => fit.weight_interval.and_then(|[_, to]| to))),
+    ("vector_sum_p", |_, one| {
+        optional(
+            one.estimate().and_then(|fit| Some(fit.scene.as_ref()?.vector_sum.as_ref()?.p_value)),
+        )
     }),
 ];
 
