@@ -42,7 +42,7 @@ fn an_export_repeats_its_analysis() {
             "{given}"
         );
     }
-    assert_eq!(fit("out/dataset/data --no-checks")["exclusions"][0]["reason"], "asleep");
+    assert_eq!(fit("out/dataset/data --no-checks")["exclusions"][0]["reason"], "other");
     let changed = fit("out --include-all --sigma 3");
     assert_eq!(
         (&changed["group"]["observers"], &changed["settings"]["sigma_db"]),

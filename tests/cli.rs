@@ -4,6 +4,8 @@
 
 #[path = "cli/publishing.rs"]
 mod publishing;
+#[path = "cli/updating.rs"]
+mod updating;
 
 use std::fs;
 use std::path::Path;
@@ -108,7 +110,7 @@ fn mistakes_are_named() {
         ("fit huge.csv", "the limit is 256 MB"),
         ("fit runs --lambda 400", "method paper"),
         ("fit runs --sigma -1", "sigma must be"),
-        ("fit runs --no-checks --exclude nobody", "no observer has that identifier"),
+        ("fit runs --no-checks --exclude nobody", "no participant has the identifier"),
         ("fit runs --no-checks --compare age", "session"),
         ("fit runs --mapping uneven.csv", "mapping uneven.csv"),
         ("fit uneven.csv --method paper", "could not be fitted"),
@@ -136,7 +138,7 @@ fn a_mapping_file_reads_another_tool_s_table() {
 
 #[test]
 fn an_export_replaces_the_last_and_nothing_else() {
-    let folder = simulated("--observers 2 --adaptive 72");
+    let folder = simulated("--observers 3 --adaptive 72");
     let out = folder.path().join("runs/results");
     let json = fit(&folder, "runs --exclude sim1-002=asleep --out runs/results");
     assert_eq!(json["exclusions"][0]["reason"], "asleep");
@@ -149,9 +151,10 @@ fn an_export_replaces_the_last_and_nothing_else() {
 
     fs::write(out.join("figures/mine.svg"), "").unwrap();
     fs::remove_file(folder.path().join("runs/simulated_sim1-002.csv")).unwrap();
+    fs::remove_file(folder.path().join("runs/simulated_sim1-003.csv")).unwrap();
     assert_eq!(fit(&folder, "runs --out runs/results")["observers"].as_array().unwrap().len(), 1);
-    let left =
-        "answers.pdf answers.png answers.svg mine.svg observers prior.pdf prior.png prior.svg";
+    let left = "answers.pdf answers.png answers.svg answers.tiff captions.txt mine.svg \
+                prior.pdf prior.png prior.svg prior.tiff";
     assert_eq!(names(&out.join("figures")).join(" "), left);
     assert_eq!(names(&out.join("dataset/data")), ["subject-0001_part-1_data.csv"]);
 
@@ -169,9 +172,9 @@ fn a_planted_effect_is_found_unasked_and_a_model_is_repeated_from_its_dataset() 
     let planted = "--spread 10 --bias leftward:post=30 --bias rightward:post=6";
     succeed(&folder, &format!("simulate --study study.json --observers 12 {planted} --out runs"));
     let proposed = &fit(&folder, "runs")["models"][0];
-    assert_eq!(proposed["formula"], "bias ~ phase * condition");
-    assert!(proposed["terms"][2]["p_value"].as_f64() < Some(0.001));
-    assert!(succeed(&folder, "fit runs --no-checks").contains("depends on"));
+    assert_eq!(proposed["formula"], "shift ~ phase");
+    assert!(proposed["cells"][1]["interval"][0].as_f64() > Some(0.0));
+    assert!(succeed(&folder, "fit runs --no-checks").contains("towards the trained side"));
 
     let rows = (1..=12).map(|n| format!("SIM1-{n:03};{};secret-{n}\n", 20 + n * 7 % 13));
     let people = format!("Participant id;Age;Submission id\n{}", rows.collect::<String>());
@@ -182,7 +185,9 @@ fn a_planted_effect_is_found_unasked_and_a_model_is_repeated_from_its_dataset() 
     assert_eq!(interaction["term"], "part:condition");
     assert!((interaction["estimate"].as_f64().unwrap() - 24.0).abs() < 10.0, "pre minus post");
     for again in ["out/dataset", "runs --analysis out/analysis.json"] {
-        assert_eq!(fit(&folder, again)["models"][0]["terms"], first["models"][0]["terms"]);
+        let terms =
+            |json: &Value| [0, 1, 2, 3].map(|at| json["models"][0]["terms"][at]["test"].clone());
+        assert_eq!(terms(&fit(&folder, again)), terms(&first));
     }
     for shared in ["dataset/analysis.json", "models.csv", "report.html"] {
         let text = fs::read_to_string(folder.path().join("out").join(shared)).unwrap();

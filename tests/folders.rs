@@ -64,7 +64,9 @@ fn someone_whose_file_is_deleted_does_not_return_from_earlier_results() {
     let folder = with_runs(2);
     run(&folder, "fit h --no-checks --out h/results").unwrap();
     fs::remove_file(folder.path().join("h/simulated_sim1-002.csv")).unwrap();
-    let printed = run(&folder, "fit h --no-checks --out h/results2").unwrap();
+    let question = refused(&folder, "fit h --no-checks --out h/results2");
+    assert!(question.contains("--earlier-export skip"), "{question}");
+    let printed = run(&folder, "fit h --no-checks --earlier-export skip").unwrap();
     assert!(printed.contains("sim1-001") && !printed.contains("sim1-002"), "{printed}");
 }
 

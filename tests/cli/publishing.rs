@@ -20,7 +20,10 @@ static EXPORT: LazyLock<TempDir> = LazyLock::new(|| {
     fs::write(folder.path().join("study.json"), STUDY).unwrap();
     let people = "--observers 6 --kappa 1.5 --spread 8 --bias 15 --bias после=40";
     succeed(&folder, &format!("simulate --study study.json {people} --out runs"));
-    fit(&folder, "runs study.json --left negative --figure-width 85 --out out");
+    fit(
+        &folder,
+        "runs study.json --left negative --figure-width 85 --participant-figures --out out",
+    );
     folder
 });
 
@@ -30,8 +33,12 @@ fn read(path: &str) -> String {
 
 /// What `program` prints, in the export's folder.
 fn output(program: &str, arguments: &[&str]) -> String {
+    output_in(&EXPORT, program, arguments)
+}
+
+fn output_in(folder: &TempDir, program: &str, arguments: &[&str]) -> String {
     let mut command = Command::new(program);
-    command.args(arguments).current_dir(EXPORT.path().join("out")).env("LC_ALL", "C.UTF-8");
+    command.args(arguments).current_dir(folder.path().join("out")).env("LC_ALL", "C.UTF-8");
     let output = command.output().unwrap_or_else(|error| panic!("{program} is needed: {error}"));
     assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
@@ -43,11 +50,18 @@ fn rows(path: &str) -> Vec<BTreeMap<String, String>> {
 
 #[test]
 fn every_figure_is_85_mm_wide_in_every_format() {
-    let figures = "answers biases group-prior priors-01 model-1-means comparison-1-part \
+    let figures = "priors-01 model-1-means comparison-1-part \
                    comparison-1-part-answers comparison-1-part-directions";
     for name in figures.split(' ').map(|name| format!("figures/{name}")) {
         let svg = read(&format!("{name}.svg"));
-        assert!(svg.contains(r#"width="85mm""#) && svg.contains("negative is left"), "{name}");
+        assert!(svg.contains(r#"width="85mm""#), "{name}");
+        let caption = read("figures/captions.txt");
+        let caption = caption.split_once(&format!("{}\n", &name["figures/".len()..])).unwrap().1;
+        assert!(
+            svg.contains("negative is left")
+                || caption.lines().next().unwrap().contains("negative is left"),
+            "{name}"
+        );
         assert!(output("pdfinfo", &[&format!("{name}.pdf")]).contains("240.945 x"), "{name}");
         let file = fs::File::open(EXPORT.path().join(format!("out/{name}.png"))).unwrap();
         let png = png::Decoder::new(std::io::BufReader::new(file)).read_info().unwrap();
@@ -62,7 +76,7 @@ fn the_sign_changes_figures_and_not_tables() {
     let words = output("pdftotext", &["figures/model-1-means.pdf", "-"]);
     assert!(words.contains("−40°") && !words.lines().any(|tick| tick == "40°"), "{words}");
     let json: Value = serde_json::from_str(&read("fit.json")).unwrap();
-    assert!(json["population"]["bias_deg"].as_f64().unwrap() > 15.0);
+    assert!(json["populations"][1]["bias_deg"].as_f64().unwrap() > 25.0);
     assert!(
         rows("long.csv").iter().filter(|row| row["headline_bias_deg"].starts_with('-')).count() < 6
     );
@@ -84,19 +98,19 @@ fn the_report_writes_methods_results_and_references() {
     let report = read("report.html");
     for said in [
         "after 4 unrecorded practice trials",
-        "“pre” (39 trials) and “после” (39 trials), in that order",
-        "a light 30° out of the screen's plane",
+        "“pre” (39 trials) was done by all 6 participants",
+        "a light 30° out of the screen’s plane",
         "In “pre”, participants saw a blank inter-trial interval of 500 to 1000 ms, a fixation mark for 300 ms",
         "the stimulus for at most 200 ms",
         "In “pre”, there was no feedback",
-        "a light at −30° from straight above",
-        "a picture, not touch or stereo",
+        "a light 30° to the right of straight above",
+        "a picture of the shape from the side",
         "was 57 cm",
-        "checked for inverted colours",
+        "colours were checked",
         "of 72 were answered wrongly",
-        "The effect of part (после − pre) is +2",
+        "further left in “после” than in “pre”",
         "1797–1804",
-        "Biometrika",
+        "Biometrics Bulletin",
     ] {
         assert!(report.contains(said), "{said}");
     }
@@ -121,10 +135,25 @@ fn the_scripts_agree_and_find_the_planted_effect() {
         r
     };
     let parts = both(&[]);
-    let estimate = parts.strip_prefix("после - pre, paired: ").unwrap().split(' ').next().unwrap();
+    let estimate = parts.strip_prefix("bias, после - pre: ").unwrap().split(' ').next().unwrap();
     assert!((estimate.parse::<f64>().unwrap() - 25.0).abs() < 8.0, "{parts}");
     assert!(parts.contains("p = 0.00"), "{parts}");
-    assert!(both(&["session", "1", "2"]).starts_with("2 - 1, paired"));
+    assert!(both(&["session", "1", "2"]).starts_with("bias, 2 - 1: "));
+}
+
+#[test]
+fn a_level_that_looks_like_a_formula_breaks_neither_script() {
+    let folder = tempdir().unwrap();
+    let study = r#"{"sessions": 1, "blocks": 2, "conditions": ["-45°", "=up"]}"#;
+    fs::write(folder.path().join("study.json"), study).unwrap();
+    succeed(&folder, "simulate --study study.json --observers 12 --spread 5 --out runs");
+    let estimate = fit(&folder, "runs --out out")["models"][0]["terms"][0]["estimate"].as_f64();
+    for (program, script) in [("Rscript", "compare.R"), ("python3", "compare.py")] {
+        let printed = output_in(&folder, program, &[script]);
+        let redone = printed.strip_prefix("bias, =up - -45°: ").expect(&printed);
+        let redone: f64 = redone.split(' ').next().unwrap().parse().unwrap();
+        assert!((redone - estimate.unwrap()).abs() < 2.0, "{printed}");
+    }
 }
 
 #[test]

@@ -57,11 +57,13 @@ pub enum DocumentKind {
 }
 
 /// Whether a file in a folder or an archive is worth opening, by its name. Office's lock files,
-/// JATOS's `metadata.json` and hidden files other than our own lists are not.
+/// JATOS's `metadata.json`, our figures' captions and hidden files other than our own lists are not.
 pub fn is_wanted(path: &str) -> bool {
     let name = file_name(path);
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    let incidental = name.starts_with('.') || name.starts_with("~$") || name == "metadata.json";
+    let incidental = name.starts_with('.')
+        || name.starts_with("~$")
+        || ["metadata.json", "captions.txt"].contains(&name);
     is_list_of_files(path)
         || !incidental && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

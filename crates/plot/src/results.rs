@@ -48,7 +48,9 @@ impl BiasPlot {
                 interval_deg: fit.headline.interval_deg,
                 ink: Ink::series(index),
             }));
-            plot.means.extend(sample.mean().map(|(label, group)| BiasRow {
+            // Without an interval, the people have no common direction.
+            let mean = sample.mean().filter(|(_, group)| group.headline.interval_deg.is_some());
+            plot.means.extend(mean.map(|(label, group)| BiasRow {
                 label,
                 bias_deg: group.headline.bias_deg,
                 interval_deg: group.headline.interval_deg,

@@ -138,7 +138,7 @@ impl Text {
             'A'..='Z' => 0.7,
             _ => 0.6,
         });
-        ems.sum::<f64>() * self.size * if self.bold { 1.1 } else { 1.0 }
+        ems.sum::<f64>() * self.size * if self.bold { 1.2 } else { 1.0 }
     }
 }
 

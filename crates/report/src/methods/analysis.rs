@@ -13,7 +13,7 @@ use crate::naming::{Names, and, participants, rounded};
 
 const ROBUST: &str = "The observer model included a lapse rate, which any catch trials informed. The log prior \
     was a sum of odd harmonics, and the fit was averaged over the lapse rate and the shrinkage of higher harmonics \
-    by marginal likelihood. Intervals are 95% posterior intervals. Any factor of the prior that repeats every 180° \
+    by marginal likelihood. A fit’s intervals are 95% posterior intervals. Any factor of the prior that repeats every 180° \
     cannot be identified, and was set to 1.";
 const POPULATION: &str = "A group’s bias is the mean of a mixture model, in which true directions follow a wrapped \
     normal distribution, each is measured with its own standard error, and some people have no direction or one \

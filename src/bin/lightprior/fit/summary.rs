@@ -8,7 +8,7 @@ use crate::streams::printable;
 /// A longer cell sticks out of its column.
 const WIDEST_COLUMN: usize = 60;
 
-/// Everybody's fits come first, so that the findings are what stays on the screen.
+/// Everybody's fits come first, so that the main result is what stays on the screen.
 pub fn text(cohort: &Cohort) -> String {
     let (settings, account) = (cohort.choices.settings, Account::of(cohort));
     let (method, sigma_db) = (settings.method(), settings.sigma().0);
@@ -25,6 +25,7 @@ pub fn text(cohort: &Cohort) -> String {
     for section in account.sections.iter().chain(&account.reliability) {
         lines.extend(section_lines(cohort, section));
     }
+    lines.extend([String::new(), format!("In short: {}", account.headline())]);
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
@@ -37,8 +38,7 @@ fn section_lines(cohort: &Cohort, section: &Section) -> Vec<String> {
     if section.model.is_some() && cohort.choices.models.is_none() {
         lines.push(words::PROPOSED.into());
     }
-    let is_unsaid = !section.sentences.contains(&section.headline);
-    lines.extend(Some(section.headline.clone()).filter(|text| is_unsaid && !text.is_empty()));
+    lines.extend(section.sentences.is_empty().then(|| section.headline.clone()));
     lines.extend(section.sentences.iter().chain(&section.cautions).cloned());
     lines.extend(section.sheets.iter().flat_map(table));
     lines
