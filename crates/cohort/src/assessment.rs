@@ -113,8 +113,8 @@ impl Copied {
         let mut trials = Vec::from_iter(self.shaded());
         trials.sort_by_key(|trial| trial.outcome()[0]);
         let mut tally: Tally =
-            trials.iter().map(|trial| (trial.angle(), trial.response())).collect();
-        self.counts.iter().for_each(|row| tally.record_count(row.angle, row.count));
+            trials.iter().map(|trial| (trial.scene(), trial.angle(), trial.response())).collect();
+        self.counts.iter().for_each(|row| tally.record_count_in(row.scene, row.angle, row.count));
         tally.record_catch_trials(self.trials().map(Trial::catch_trials).sum());
         tally
     }

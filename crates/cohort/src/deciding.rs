@@ -182,10 +182,11 @@ impl Choices {
         }
     }
 
-    /// Drops the exclusions and inclusions of somebody who is gone.
+    /// Drops the exclusions and inclusions of somebody who is gone, and their name from other notes.
     pub(crate) fn forget(&mut self, member: &Member) {
         self.exclusions.retain(|exclusion| !exclusion.who.means(member));
         self.inclusions.retain(|inclusion| !inclusion.means(member));
+        self.exclusions.iter_mut().for_each(|exclusion| exclusion.unname(&member.id));
     }
 
     /// Erases by name. Somebody whose files are already gone can be erased if the choices know them.
@@ -208,6 +209,7 @@ impl Choices {
         let exclusions = self.exclusions.extract_if(.., |one| is_theirs(&one.who));
         self.erased.extend(exclusions.map(|exclusion| exclusion.who.nameless().widened()));
 
+        self.exclusions.iter_mut().for_each(|exclusion| exclusion.unname(name));
         let is_another_s = |id: &str| plan.members.iter().any(|member| member.id == id);
         let mut had_row = false;
         for table in &mut self.people {

@@ -45,8 +45,8 @@ pub mod words;
 pub use answers::{Answers, Piece, SessionName};
 pub use assessment::{Assessment, Fits, Fitted, Job, Need};
 pub use choices::{
-    ALL_STUDIES, Brought, Choices, EarlierExport, Exclusion, FigureStyle, Found, Grounds, InputDigest,
-    Millimetres, PeopleTable, Planned, SOFTWARE, Selector,
+    ALL_STUDIES, Brought, Choices, EarlierExport, Exclusion, FigureStyle, Found, Grounds,
+    InputDigest, Millimetres, PeopleTable, Planned, SOFTWARE, Selector,
 };
 pub use cohort::Cohort;
 pub use columns::Column;

@@ -38,6 +38,10 @@ pub struct About {
     pub has_scene: bool,
     /// How far to the left of the person's baseline this part's feedback pulled, if it did.
     pub shift_deg: Option<f64>,
+    /// Whether the check of the keys was passed throughout.
+    pub(crate) passed_key_check: bool,
+    /// Whether the check of the screen was passed, at once or in the end, in every session.
+    pub(crate) passed_screen_check: bool,
     /// Whether these are the excluded rows among others that count.
     pub(crate) is_excluded_share: bool,
     /// Their study and condition, as far as the label needs them.
@@ -181,12 +185,12 @@ impl Observer {
 
     /// Whether a check has ruled out that they had the keys the wrong way round.
     pub fn has_checked_keys(&self) -> bool {
-        self.facts.value("key_check") == Some("passed") || self.progress.catch_trials.are_passed()
+        self.passed_key_check || self.progress.catch_trials.are_passed()
     }
 
     /// Whether a check has ruled out that their screen inverted its colours.
     pub fn has_checked_screen(&self) -> bool {
-        matches!(self.facts.value("screen_check"), Some("passed" | "fixed"))
+        self.passed_screen_check
     }
 
     /// What a model takes of their answers when the columns of `grain` divide them: each share's

@@ -155,7 +155,9 @@ impl Cohort {
     }
 
     fn numbered(&self, participant: &Participant) -> Participant {
-        let is_kept = self.choices.keep_identifiers;
+        // Somebody whose rows name nobody is called after their file, whose name is never shared.
+        let is_kept =
+            self.choices.keep_identifiers && !matches!(participant.person, Person::Unnamed { .. });
         let name = if is_kept { participant.name.clone() } else { participant.shared_name() };
         let person = Person::Named { study: participant.person.study().into(), id: (*name).into() };
         Participant { person, name, number: participant.number }
@@ -297,6 +299,8 @@ fn shared_about(
         rerun,
         has_scene: own.has_scene,
         shift_deg: own.shift_deg,
+        passed_key_check: own.passed_key_check,
+        passed_screen_check: own.passed_screen_check,
         is_excluded_share: own.is_excluded_share,
         marks: own.marks.clone(),
     }

@@ -130,6 +130,22 @@ impl Exclusion {
         let (grounds, note) = Grounds::of(reason);
         Self { who, grounds, note: note.into(), unknown: BTreeMap::new() }
     }
+
+    /// Takes an erased person's identifier out of the note: "sat beside p2" becomes "sat beside …".
+    /// A short number stays, since it names nobody by itself and may as well be a session's.
+    pub(crate) fn unname(&mut self, id: &str) {
+        if id.len() < 4 && id.bytes().all(|byte| byte.is_ascii_digit()) {
+            return;
+        }
+        let places = Vec::from_iter(self.note.match_indices(id).map(|(at, _)| at..at + id.len()));
+        for place in places.into_iter().rev() {
+            let is_in_a_word = self.note[..place.start].ends_with(char::is_alphanumeric)
+                || self.note[place.end..].starts_with(char::is_alphanumeric);
+            if !is_in_a_word {
+                self.note.replace_range(place, "…");
+            }
+        }
+    }
 }
 
 /// The short list of reasons that a shared file may give for an exclusion.

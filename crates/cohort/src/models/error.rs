@@ -76,6 +76,9 @@ pub enum ModelError {
     /// A shift needs a baseline.
     #[error("a shift needs a part whose feedback is shifted from a baseline; model bias instead")]
     NoTraining,
+    /// A weight needs a scene.
+    #[error("a weight is measured against a scene, and no trial here has a scene_light_deg")]
+    NoScene,
     /// The fits that count are all at one level.
     #[error("the fits that count are all at one level of {0}, so there is nothing to compare")]
     OneLevelCounts(String),

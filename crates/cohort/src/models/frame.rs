@@ -108,6 +108,9 @@ type Omissions = BTreeMap<Missing, Vec<usize>>;
 impl Frame {
     /// Gathers the included observers' fits.
     pub fn of(cohort: &Cohort, formula: &Formula) -> Result<Self, ModelError> {
+        if formula.outcome() == Outcome::Weight && !cohort.outcomes().contains(&Outcome::Weight) {
+            return Err(ModelError::NoScene);
+        }
         let columns = formula.variables().iter().map(|variable| cohort.column(&variable.column));
         let columns: Vec<&Column> = columns.collect::<Result<_, _>>()?;
         let mut missing = Omissions::new();

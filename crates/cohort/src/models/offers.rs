@@ -5,13 +5,16 @@ use std::collections::BTreeSet;
 use experiment::trial_file::Scope;
 use fit::model::Outcome;
 use import::{Naming, Text, cell};
+use strum::VariantArray;
 
 use super::error::{MAX_LEVELS, ModelError};
 use super::ticks::Ticks;
+use super::training::is_trained;
 use super::values::codes;
 use crate::cohort::Cohort;
 use crate::columns::Column;
 use crate::formula::{Formula, Reading, Variable};
+use crate::observer::Observer;
 
 /// Columns that describe the file, or the submission to Prolific, and explain nothing.
 const BOOKKEEPING: [&str; 12] = [
@@ -68,6 +71,18 @@ impl Offer {
 }
 
 impl Cohort {
+    /// The outcomes that these data have. A shift needs training, and a weight needs a scene.
+    pub fn outcomes(&self) -> Vec<Outcome> {
+        let anybody = |has: fn(&Observer) -> bool| self.observers.iter().any(has);
+        let is_here = |outcome: &Outcome| match outcome {
+            Outcome::Shift => anybody(|one| is_trained(&one.facts)),
+            Outcome::Weight => anybody(|one| one.has_scene),
+            Outcome::Rt => anybody(|one| one.assessment.measures.median_rt_ms.is_some()),
+            Outcome::Bias | Outcome::Strength | Outcome::Concavity | Outcome::Lapse => true,
+        };
+        Outcome::VARIANTS.iter().copied().filter(is_here).collect()
+    }
+
     /// The columns that differ between fits and could be predictors, with those of the design first.
     pub fn offers(&self) -> Vec<Offer> {
         let is_offered = |column: &&Column| {

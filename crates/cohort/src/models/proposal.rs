@@ -92,19 +92,36 @@ impl<'a> Design<'a> {
     /// The models of some crossed factors: first allowing for the parts' order, and then without.
     fn models_by(&self, factors: &[Text]) -> Vec<Vec<Formula>> {
         let has_parts = factors.iter().any(|factor| factor != CONDITION);
-        let orders =
-            [true, false].into_iter().filter(|&is| !is || has_parts && self.is_counterbalanced());
-        let mut outcomes = Vec::from_iter(self.has_scenes().then_some(Outcome::Weight));
-        outcomes.extend((!factors.is_empty()).then_some(Outcome::Bias));
-        let is_dimmed =
-            has_parts && VISIBILITY.iter().any(|column| self.differs_between_parts(column));
-        outcomes.extend(is_dimmed.then_some(Outcome::Strength));
-        let models = |with_order: bool| {
-            let each = outcomes.iter().flat_map(|&outcome| self.readings(outcome, factors));
-            each.filter_map(|ticks| Ticks { allows_for_order: with_order, ..ticks }.formula().ok())
-                .collect()
+        let mut orders = vec![false];
+        if has_parts && self.is_counterbalanced() {
+            orders.insert(0, true);
+        }
+        let mut ticks = Vec::new();
+        if !factors.is_empty() {
+            ticks.extend(self.readings(Outcome::Bias, factors));
+        }
+        if has_parts && VISIBILITY.iter().any(|column| self.differs_between_parts(column)) {
+            ticks.extend(self.readings(Outcome::Strength, factors));
+        }
+        let models = |allows_for_order: bool| {
+            let others = ticks.iter().map(|own| Ticks { allows_for_order, ..own.clone() });
+            let all = self.weights(factors, allows_for_order).into_iter().chain(others);
+            all.filter_map(|ticks| ticks.formula().ok()).collect()
         };
-        orders.map(models).collect()
+        orders.into_iter().map(models).collect()
+    }
+
+    /// The models of the weight. A part without a scene has none, so it is no level of them.
+    fn weights(&self, factors: &[Text], with_order: bool) -> Vec<Ticks> {
+        let observers = self.observers.iter().copied().filter(|one| one.has_scene).collect();
+        let lit = Self { observers, part_factors: self.part_factors };
+        if lit.observers.is_empty() {
+            return Vec::new();
+        }
+        let factors = Vec::from_iter(factors.iter().filter(|name| lit.varies(name)).cloned());
+        let allows_for_order = with_order && lit.varies(PART);
+        let readings = lit.readings(Outcome::Weight, &factors).into_iter();
+        readings.map(|ticks| Ticks { allows_for_order, ..ticks }).collect()
     }
 
     /// A value that only some parts have, such as a viewing time, sets them apart too.

@@ -11,7 +11,8 @@ use crate::assessment::Assessment;
 use crate::cohort::Cohort;
 use crate::quality::Flag;
 
-const OUTCOMES: [Outcome; 4] = [Outcome::Bias, Outcome::Strength, Outcome::Concavity, Outcome::Rt];
+const OUTCOMES: [Outcome; 5] =
+    [Outcome::Bias, Outcome::Strength, Outcome::Weight, Outcome::Concavity, Outcome::Rt];
 
 /// How well one outcome repeats.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -22,7 +23,7 @@ pub struct Reliability {
     pub part: String,
     /// The condition, or nothing.
     pub condition: String,
-    /// The statistics.
+    /// The statistics. For a weight they are those of its natural log.
     #[serde(flatten)]
     pub retest: Retest,
 }
@@ -57,6 +58,7 @@ impl Cohort {
     fn retest_values(&self, outcome: Outcome, pairs: &[[&Assessment; 2]]) -> Vec<[f64; 2]> {
         let read = |session: &Assessment| match outcome {
             Outcome::Strength => Some(session.estimate()?.mean_vector_length),
+            Outcome::Weight => log_weight(session.estimate()?),
             Outcome::Concavity => Some(session.estimate()?.concavity),
             Outcome::Rt => session.measures.median_rt_ms,
             _ => Some(session.estimate()?.headline_by(self.method()).bias_deg),
@@ -75,4 +77,10 @@ impl Cohort {
 fn has_direction(fit: &Fit) -> bool {
     fit.direction_evidence().is_some_and(|evidence| evidence.log_bayes_factor > 0.0)
         || fit.verdict == fit::Verdict::ClearDirection
+}
+
+/// A weight whose interval is open at one end says only that it is very large or very small.
+fn log_weight(fit: &Fit) -> Option<f64> {
+    let [from, to] = fit.weight_interval?;
+    from.and(to).and(fit.weight).map(f64::ln)
 }

@@ -28,6 +28,7 @@ pub struct Link {
 /// Settles each table's column of identifiers, and gives its links.
 pub fn link_tables(members: &[Member], plan: &mut Plan) -> Vec<Vec<Link>> {
     let index = Index::of(members);
+    plan.questions.extend(absent_column(&plan.choices.people));
     let mut all = Vec::new();
     for (place, table) in plan.choices.people.iter_mut().enumerate() {
         all.push(link(table, place, &index).unwrap_or_else(|question| {
@@ -156,11 +157,31 @@ fn id_column(table: &PeopleTable, place: usize, index: &Index) -> Result<Option<
     let listed = series(titles.clone().map(|title| format!("“{title}”")), "or").unwrap_or_default();
     let text =
         format!("Which column of {} names the participant? It could be {listed}.", table.name);
+    Err(which_column(text, place, titles))
+}
+
+/// A column that the user said names people, and that none of the tables has.
+fn absent_column(tables: &[PeopleTable]) -> Option<Question> {
+    let is_absent = |name: &&Text| tables.iter().all(|table| table.place_of(name).is_none());
+    let (place, name) = (0..)
+        .zip(tables)
+        .find_map(|(place, table)| Some((place, table.id_column.as_ref().filter(is_absent)?)))?;
+    let text =
+        format!("{} has no column “{name}”. Which names the participant?", tables[place].name);
+    let titles = tables[place].columns.iter().filter(|title| !title.is_empty());
+    Some(which_column(text, place, titles))
+}
+
+fn which_column<'a>(
+    text: String,
+    place: usize,
+    titles: impl Iterator<Item = &'a Text>,
+) -> Question {
     let mut question = Question::new(text, "Name it with --people-id COLUMN.");
     for title in titles {
         question = question.offering(title.as_str(), Edit::IdColumn(place, title.clone()));
     }
-    Err(question)
+    question
 }
 
 /// Two columns that a formula could not tell apart.

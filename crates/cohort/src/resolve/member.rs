@@ -1,6 +1,6 @@
 //! Whose each batch of rows is.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use experiment::trial_file::{Column, Scope};
@@ -149,15 +149,14 @@ fn without_extension(name: &str) -> &str {
 /// Sets apart the people whom two datasets, or two files, call alike, and puts everybody in order
 /// of name. An identifier in two studies is set apart later, in its observers' labels.
 pub fn name(members: &mut [Member], plan: &Plan) {
-    let mut taken = BTreeSet::new();
+    let mut namesakes = HashMap::<_, u32>::new();
     for member in members.iter_mut() {
         if plan.datasets.len() > 1 && member.is_numbered() {
             member.name = format!("{} of {}", member.id, member.home());
         }
-        for count in 2.. {
-            if taken.insert((member.name.clone(), member.person.study().to_owned())) {
-                break;
-            }
+        let name = (member.name.clone(), member.person.study().to_owned());
+        let count = namesakes.entry(name).and_modify(|count| *count += 1).or_insert(1);
+        if *count > 1 {
             member.name = format!("{} #{count}", member.id);
         }
     }

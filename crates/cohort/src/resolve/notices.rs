@@ -31,6 +31,7 @@ pub fn add(tables: &[&Table], plan: &mut Plan) {
     notices.extend(replaced_columns(plan));
     notices.extend(shadowed_columns(plan));
     notices.extend(unordered_sessions(plan));
+    notices.extend(unlike_scenes(plan));
     plan.notices = notices;
     plan.asides.extend(idle_exclusions(plan));
 }
@@ -96,6 +97,19 @@ fn unordered_sessions(plan: &Plan) -> Option<String> {
         "Nothing says in which order the sessions {} came, so no change between them is given. Give their order with --levels session=FIRST,SECOND, or in the lab.",
         plan.unordered_sessions.as_ref()?.join(", ")
     ))
+}
+
+/// The scene is the weight's unit. Parts may differ in it by design, but one part should not.
+fn unlike_scenes(plan: &Plan) -> Option<String> {
+    let mut scenes = HashMap::new();
+    for about in plan.observers.iter().map(|one| &one.about).filter(|about| about.has_scene) {
+        let scene = ["scene_version", "scene_directness"].map(|column| about.facts.get(column));
+        let first = *scenes.entry(about.treatment()).or_insert(scene);
+        if first != scene || scene.contains(&Some(&Fact::Varies)) {
+            return Some("The answers of one condition and part come from scenes that differ in version or directness. A weight is relative to its scene, so theirs cannot be pooled.".into());
+        }
+    }
+    None
 }
 
 fn varying_facts(plan: &Plan) -> Vec<String> {

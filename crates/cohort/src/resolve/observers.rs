@@ -105,6 +105,8 @@ impl Describer<'_> {
             rerun: self.series.rerun.clone(),
             has_scene: answers.pieces().any(has_scene),
             shift_deg: answers.pieces().find_map(shift_deg),
+            passed_key_check: answers.pieces().all(|piece| has_passed(piece, "key_check")),
+            passed_screen_check: answers.pieces().all(|piece| has_passed(piece, "screen_check")),
             is_excluded_share,
             marks: self.marks.clone(),
         };
@@ -141,6 +143,13 @@ impl Describer<'_> {
             }
         }
     }
+}
+
+/// Whether a check was made and came out well. `fixed` is a screen that was put right.
+fn has_passed(piece: &Piece, check: &str) -> bool {
+    let outcomes = piece.batch.column(check).and_then(|values| piece.levels(values));
+    outcomes
+        .is_some_and(|all| all.iter().all(|outcome| matches!(outcome.as_str(), "passed" | "fixed")))
 }
 
 fn has_scene(piece: &Piece) -> bool {

@@ -17,7 +17,8 @@ pub fn adapt(choices: &mut Choices, members: &[Member]) {
     settle_datasets(choices, members);
     for Exclusion { who, .. } in choices.exclusions.iter_mut().filter(|one| !one.who.is_bound()) {
         *who = without_place_of_dataset(who);
-        let mut pieces = members.iter().flat_map(|member| &member.pieces);
+        let named = members.iter().filter(|member| who.names(member));
+        let mut pieces = named.flat_map(|member| &member.pieces);
         if !pieces.any(|piece| Some(&piece.batch.key.part) == who.part.as_ref()) {
             split_part(who, &choices.within);
         }

@@ -214,7 +214,10 @@ pub fn of_reliability(all: &[Reliability]) -> Option<Sheet> {
             condition.clone(),
             retest.people.to_string(),
             numbers::estimate(retest.icc, Some(retest.icc_interval), hundredths),
-            Digits::of(*outcome).plain(retest.within_sd),
+            match outcome.is_ratio() {
+                true => format!("×{}", hundredths(retest.within_sd.exp())),
+                false => Digits::of(*outcome).plain(retest.within_sd),
+            },
         ]
     };
     let heads =

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use cohort::{GAP, Piece};
 use experiment::json::decimal;
-use experiment::trial_file::{COLUMNS, Sharing};
+use experiment::trial_file::{COLUMNS, PLAIN_COLUMNS, Sharing};
 use experiment::{Cell, TableWriter};
 use fit::FORMAT_VERSION;
 use import::{Batch, DATASET_COLUMNS, Key, Mark, Text, TrialFileRow, Values, cell};
@@ -51,8 +51,9 @@ pub struct Share {
 }
 
 /// The columns of the trial file that a dataset copies. The person's and the run's are renamed.
-fn copied() -> impl Iterator<Item = &'static str> + Clone {
-    let kept = COLUMNS
+fn copied(has_scene: bool) -> impl Iterator<Item = &'static str> + Clone {
+    let all = if has_scene { COLUMNS } else { PLAIN_COLUMNS };
+    let kept = all
         .iter()
         .filter(|own| own.sharing == Sharing::Shared || ["participant", "run"].contains(&own.name));
     kept.map(|column| column.name)
@@ -130,7 +131,7 @@ impl DataFile {
 
     pub fn header(&self) -> Vec<&str> {
         let mut header = match (self.is_of_trial_file(), self.batch().counts.is_empty()) {
-            (true, _) => copied().collect(),
+            (true, _) => copied(self.has_scene()).collect(),
             (false, true) => [&PLAIN[..], &OF_TRIALS].concat(),
             (false, false) => [&PLAIN[..], &OF_COUNTS].concat(),
         };
@@ -149,6 +150,8 @@ struct Writer<'a> {
     /// The share that each row of the batch is in, until it has been written.
     owners: Vec<Option<&'a Share>>,
     remaining: usize,
+    /// How many of a trial file's columns it copies. Those of a scene come last.
+    width: usize,
     /// Each further column as the batch has it.
     values: Vec<Option<&'a Values>>,
     /// The cells that name the dataset and the sitting.
@@ -165,6 +168,7 @@ impl<'a> Writer<'a> {
             file,
             table: None,
             remaining: owners.iter().flatten().count(),
+            width: copied(file.has_scene()).count(),
             owners,
             values: file.columns.iter().map(|(name, _)| file.batch().column(name)).collect(),
             marks: [dataset, file.shares[0].piece.origin].map(Mark::in_cell),
@@ -242,7 +246,7 @@ impl<'a> Writer<'a> {
         else {
             return;
         };
-        let cells = places.iter().map(|place| match *place {
+        let cells = places[..self.width].iter().map(|place| match *place {
             Place::Key(read) => Cell::Text(read(key)),
             Place::Absent => EMPTY,
             Place::At(at) => respelled(row.text(at)),
@@ -297,7 +301,7 @@ impl Places {
             *self = Self {
                 table: row.table.into(),
                 header: row.header_number(),
-                places: copied().map(place).collect(),
+                places: copied(true).map(place).collect(),
             };
         }
         &self.places
