@@ -1,6 +1,8 @@
 use std::collections::BTreeSet;
 
-use analysis::{Formula, FormulaError, Offer, Outcome, Ticks};
+use cohort::models::{Offer, Ticks};
+use cohort::{Formula, FormulaError};
+use fit::model::Outcome;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -21,6 +23,7 @@ fn terms_expand_and_are_ordered_as_in_r() {
     );
     assert_eq!(terms(" strength ~ 1 + b:a + a + A:B + a:a "), "a b:a");
     assert_eq!(terms("concavity ~ `Country of birth`:größe"), "`Country of birth`:größe");
+    assert_eq!(terms("weight ~ as.numeric(tilt)"), "number(tilt)");
     assert_eq!(terms("bias ~ 1"), "");
 }
 
@@ -29,7 +32,7 @@ fn a_formula_that_cannot_be_read_says_why() {
     let many = format!("bias ~ {}", Vec::from_iter(('a'..='i').map(String::from)).join("+"));
     for (text, error) in [
         ("condition", FormulaError::NoTilde),
-        ("lapse ~ a", FormulaError::Outcome("lapse".into())),
+        ("speed ~ a", FormulaError::Outcome("speed".into())),
         ("bias ~ ", FormulaError::Unfinished("a column")),
         ("bias ~ a +", FormulaError::Unfinished("a column")),
         ("bias ~ (a + b", FormulaError::Unfinished("a closing bracket")),
@@ -50,7 +53,7 @@ fn a_formula_that_cannot_be_read_says_why() {
 #[test]
 fn any_formula_that_is_read_means_the_same_with_its_terms_written_out() {
     let pieces = ["a", "b", "é", "`c d`", "factor(e)", "1", "+", "*", ":", "(", ")", " ", "`", "~"];
-    let rng = &mut ChaCha8Rng::seed_from_u64(1);
+    let rng = &mut rng(1);
     let sorted = |text: &str| {
         let formula: Formula = text.parse().unwrap();
         let names =
@@ -77,8 +80,14 @@ fn any_formula_that_is_read_means_the_same_with_its_terms_written_out() {
 
 #[test]
 fn ticks_and_formulas_say_the_same() {
-    let offer =
-        |column: &str, numeric| Offer { column: column.into(), levels: Vec::new(), numeric };
+    let offer = |column: &str, has_numbers| Offer {
+        column: column.into(),
+        words: column.into(),
+        levels: Vec::new(),
+        has_numbers,
+        is_covariate: has_numbers,
+        has_two_readings: false,
+    };
     let offers = [
         offer("part", false),
         offer("first language", false),

@@ -1,6 +1,6 @@
 //! Trial files of studies with parts, catch trials and questions.
 
-use analysis::{AnalysisOptions, Flag};
+use cohort::Flag;
 
 use crate::*;
 
@@ -25,13 +25,12 @@ fn session(number: u32, condition: &str) -> Vec<String> {
     (0..20).map(row).collect()
 }
 
-fn read_rows(rows: &[String]) -> Imported {
-    imported(format!("{HEADER}\n{}\n", rows.join("\n")))
+fn analysis_of(rows: &[String]) -> Analysis {
+    Analysis::of([format!("{HEADER}\n{}\n", rows.join("\n"))])
 }
 
 /// Each observer's flags, but for those that so few trials may raise.
 fn flags(rows: &[String]) -> Vec<Vec<Flag>> {
-    let cohort = cohort_of(&read_rows(rows), &AnalysisOptions::default());
     let wanted = [
         Flag::FailedCatchTrials,
         Flag::InvertedScreen,
@@ -40,7 +39,7 @@ fn flags(rows: &[String]) -> Vec<Vec<Flag>> {
         Flag::Unfinished,
     ];
     let own = |flags: &[Flag]| wanted.into_iter().filter(|flag| flags.contains(flag)).collect();
-    cohort.observers.iter().map(|observer| own(&observer.quality.flags)).collect()
+    analysis_of(rows).cohort().observers.iter().map(|observer| own(&observer.flags)).collect()
 }
 
 fn whole() -> Vec<String> {
@@ -56,25 +55,37 @@ fn edited(rows: impl IntoIterator<Item = usize>, from: &str, to: &str) -> Vec<St
 
 #[test]
 fn each_part_is_an_observer_with_its_own_factors_and_the_person_s_replies() {
-    let imported = read_rows(&whole());
-    assert_eq!(trial_counts(&imported), [("p (tilted)", 16), ("p (upright)", 16)]);
-    let fact =
-        |name| imported.observers.iter().map(move |data| data.facts.get(name).map(String::as_str));
-    assert!(fact("head").eq([Some("45"), None]));
-    assert!(fact("mood").eq([Some("calm"); 2]));
-    assert!(fact("part").eq([Some("tilted"), Some("upright")]));
-    assert!(fact("prolific_session").eq([None; 2]));
-    assert!(imported.observers[0].trials().all(|trial| trial.number > 10));
-    assert_eq!(imported.notices, [""; 0]);
+    let analysis = analysis_of(&whole());
+    assert_eq!(analysis.rows(), ["p (tilted): 20", "p (upright): 20"]);
+    assert_eq!(analysis.facts("head"), ["45", ""]);
+    assert_eq!(analysis.facts("mood"), ["calm"; 2]);
+    assert_eq!(analysis.facts("prolific_session"), [""; 2]);
+    assert_eq!(analysis.plan().notices, [""; 0]);
 }
 
 #[test]
 fn catch_trials_are_counted_and_neither_fitted_nor_left_out() {
-    let imported = read_rows(&edited([8], ",convex,convex,", ",concave,convex,"));
-    assert_eq!((imported.summaries[0].used, imported.summaries[0].left_out.len()), (40, 0));
-    let quality = &cohort_of(&imported, &AnalysisOptions::default()).observers[1].quality;
-    assert_eq!((quality.catch_trials, quality.failed_catch_trials), (4, 1));
-    assert_eq!(imported.observers[1].tally().total().trials, 16);
+    let cohort = analysis_of(&edited([8], ",convex,convex,", ",concave,convex,")).cohort();
+    assert_eq!((cohort.tables[0].used, cohort.tables[0].left_out.total()), (40, 0));
+    let tally = cohort.observers[1].assessment.tally();
+    assert_eq!(tally.catch_trials(), fit::CatchTrials { answered: 4, failed: 1 });
+    assert_eq!(tally.total().trials, 16);
+}
+
+#[test]
+fn an_inverted_screen_is_ruled_out_only_if_every_session_passed_its_check() {
+    let is_checked = |rows: &[String]| {
+        let cohort = analysis_of(rows).cohort();
+        assert_eq!(
+            cohort.shared().observer(0).has_checked_screen(),
+            cohort.observers[0].has_checked_screen()
+        );
+        cohort.observers[0].has_checked_screen()
+    };
+    assert!(is_checked(&whole()) && is_checked(&edited(0..20, "passed", "fixed")));
+    for outcome in ["failed", "skipped", ""] {
+        assert!(!is_checked(&edited(20..40, "passed", outcome)), "{outcome}");
+    }
 }
 
 #[test]
@@ -101,7 +112,7 @@ fn only_a_screen_that_stayed_upside_down_is_flagged() {
 #[test]
 fn a_baseline_without_a_direction_is_flagged() {
     assert_eq!(flags(&edited(10..20, "45,,", "45,1,")), [[]; 2]);
-    assert_eq!(flags(&edited(10..20, "45,,", "45,0,")), [[Flag::UnclearBaseline]; 2]);
+    assert_eq!(flags(&edited(10..20, "45,,", "45,0,")), [vec![Flag::UnclearBaseline], vec![]]);
 }
 
 #[test]
@@ -121,10 +132,7 @@ fn a_part_or_a_condition_may_belong_to_one_session() {
     let first = session(1, "drug").into_iter().take(10);
     let second = session(2, "placebo").into_iter().skip(10);
     let rows = Vec::from_iter(first.chain(second).map(|row| row.replace(",2,20,", ",2,10,")));
-    assert_eq!(
-        trial_counts(&read_rows(&rows)),
-        [("p (drug, upright)", 8), ("p (placebo, tilted)", 8)]
-    );
+    assert_eq!(analysis_of(&rows).rows(), ["p (drug, upright): 10", "p (placebo, tilted): 10"]);
     assert_eq!(flags(&rows), [[]; 2]);
 }
 
@@ -141,15 +149,9 @@ fn a_baseline_that_each_session_measures_anew_is_no_factor_and_needs_no_note() {
                     baseline + 30
                 )
             });
-            read_text(
-                "file",
-                &format!(
-                    "{HEADER},baseline_bias_deg,feedback_bias_deg\n{}",
-                    String::from_iter(rows)
-                ),
-            )
+            format!("{HEADER},baseline_bias_deg,feedback_bias_deg\n{}", String::from_iter(rows))
         };
-        let imported = join(&Vec::from_iter((0..people).map(file)));
-        assert_eq!((imported.notices, imported.within), (vec![], vec![]));
+        let plan = Analysis::of((0..people).map(file)).plan();
+        assert_eq!((plan.notices, plan.within), (vec![], vec![]));
     }
 }

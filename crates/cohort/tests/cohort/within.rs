@@ -1,6 +1,8 @@
-//! A minimal table's further columns.
+//! Columns that vary within a person.
 
-use analysis::import::{TextTable, read_text_table};
+use experiment::Angle;
+use import::Reason;
+use rand::RngExt;
 
 use crate::*;
 
@@ -21,91 +23,108 @@ fn rows_of(participant: &str, phases: &[&str]) -> String {
     (0..16 * phases.len()).map(row).collect()
 }
 
-fn table(name: &str, people: &[(&str, &[&str])]) -> Table {
-    let rows: String = people.iter().map(|(who, phases)| rows_of(who, phases)).collect();
-    read_text(name, &format!("{HEADER}\n{rows}"))
-}
-
-fn study() -> [Table; 1] {
-    [table("file", &[("a", &["pre", "post"]), ("b", &["Pre", "post"]), ("c", &["pre"])])]
+fn study() -> Analysis {
+    let rows =
+        [rows_of("a", &["pre", "post"]), rows_of("b", &["Pre", "post"]), rows_of("c", &["pre"])];
+    Analysis::of([format!("{HEADER}\n{}", rows.concat())])
 }
 
 #[test]
 fn no_column_divides_a_person_unasked() {
-    let imported = join(&study());
-    assert_eq!(trial_counts(&imported), [("a", 32), ("b", 32), ("c", 16)]);
-    for observer in &imported.observers {
-        assert_eq!(Vec::from_iter(&observer.facts), [(&"Years reading".into(), &"12".into())]);
-    }
-    let offered = imported.within.iter().map(|factor| (&*factor.column, factor.levels.join(" ")));
-    assert_eq!(
-        Vec::from_iter(offered),
-        [("phase", "pre post".into()), ("position", "left right".into())]
-    );
-    assert!(
-        matches!(notices(&imported)[..], [notice] if notice.contains("differ in phase, position"))
-    );
+    let analysis = study();
+    assert_eq!(analysis.rows(), ["a: 32", "b: 32", "c: 16"]);
+    assert_eq!(analysis.facts("Years reading"), ["12"; 3]);
+    assert!(analysis.plan().dividers().map(|column| &column.name).eq(["phase", "position"]));
+    analysis.assert_says("differ in phase, position");
 }
 
 #[test]
-fn a_named_column_gives_a_prior_for_each_of_its_values() {
-    let imported =
-        join_within(&study(), &["Phase".into(), "years_reading".into(), "session".into()]);
+fn a_column_that_is_ticked_or_modelled_gives_a_prior_for_each_of_its_values() {
     let ids =
         ["a (phase post)", "a (phase pre)", "b (phase post)", "b (phase pre)", "c (phase pre)"];
-    assert_eq!(trial_counts(&imported), ids.map(|id| (id, 16)));
-    for observer in &imported.observers {
-        assert_eq!(observer.part, format!("phase {}", observer.facts["phase"]));
-        assert_eq!(observer.facts["Years reading"], "12");
-    }
-    assert!(imported.observers[0].trials().map(|trial| trial.number).eq(17..=32));
-    assert_eq!(imported.summaries[0].used, 80);
-
-    let crossed = join_within(&study(), &["phase".into(), "position".into()]);
-    assert_eq!(trial_counts(&crossed)[0], ("a (phase post, position left)", 8));
+    let expected = ids.map(|id| format!("{id}: 16"));
+    assert_eq!(study().within(&["Phase", "years_reading", "session"]).rows(), expected);
+    assert_eq!(study().modelling("bias ~ PHASE").rows(), expected);
+    assert_eq!(
+        study().within(&["phase", "position"]).rows()[0],
+        "a (phase post, position left): 8"
+    );
 }
 
 #[test]
 fn the_details_of_a_trial_never_divide_a_person() {
     for column in ["trial", "key", "light_deg"] {
-        let imported = join_within(&study(), &[column.into()]);
-        assert_eq!(imported.observers.len(), 3);
-        assert!(
-            imported.notices.iter().any(|n| n.starts_with(&format!("{column} cannot be a factor")))
-        );
+        assert_eq!(study().within(&[column]).ids().len(), 3);
+        study().within(&[column]).assert_says(&format!("{column} cannot be a factor"));
     }
-    assert_eq!(join_within(&study(), &["block".into()]).observers.len(), 3);
 }
 
 #[test]
 fn a_factor_may_vary_between_files_or_among_counts() {
-    let phase = ["phase".into()];
-    let files = [table("one", &[("a", &["pre"])]), table("two", &[("a", &["post"])])];
-    let expected = [("a (phase post)", 16), ("a (phase pre)", 16)];
-    assert_eq!(trial_counts(&join_within(&files, &phase)), expected);
+    let files = ["pre", "post"].map(|phase| format!("{HEADER}\n{}", rows_of("a", &[phase])));
+    let mut analysis = Analysis::of([files[0].clone(), files[1].replacen("convex", "concave", 1)]);
+    assert_eq!(analysis.within(&["phase"]).ids(), ["a (phase post)", "a (phase pre)"]);
 
     let rows =
         [270, 0, 180, 90].map(|angle| format!("a,{angle},3,4,pre\na,{angle},1,4,post\n")).concat();
-    let counts =
-        read_text("counts", &format!("participant,angle_deg,convex,trials,phase\n{rows}a,0,1,1,"));
-    let imported = join_within(&[counts], &phase);
-    assert_eq!(trial_counts(&imported), expected);
-    assert_eq!(imported.observers[1].tally().total().convex, 12);
-    assert_eq!(imported.summaries[0].left_out["no value of phase"], 1);
+    let mut counts =
+        Analysis::of([format!("participant,angle_deg,convex,trials,phase\n{rows}a,0,1,1,")]);
+    let cohort = counts.within(&["phase"]).cohort();
+    assert_eq!(cohort.observers[1].assessment.tally().total().convex, 12);
+    assert_eq!(cohort.tables[0].left_out.of(&Reason::NoValueOf("phase".into())), 1);
+}
+
+/// Trial files of ten people whose bias is what `bias_deg` makes of each row's cell in `column`, and
+/// of its session.
+fn our_own(study: &str, column: &str, bias_deg: impl Fn(&str, f64) -> f64) -> Analysis {
+    let rng = &mut rng(3);
+    Analysis::of((0..10).map(|number| {
+        let run = run_of(study, &format!("p{number}"), &observer(0.0), number.into());
+        let rows = Vec::from_iter(run.lines().map(|line| Vec::from_iter(line.split(','))));
+        let cell =
+            |row: usize, name| rows[row + 1][rows[0].iter().position(|own| *own == name).unwrap()];
+        rewritten(&run, "response", |row, _| {
+            let [angle, session] =
+                ["angle_deg", "session"].map(|name| cell(row, name).parse().unwrap());
+            let light = Angle::from_bias(own_deg(number) + bias_deg(cell(row, column), session));
+            let z = 3.0 * Angle::from_degrees(angle).degrees_from(light).to_radians().cos();
+            if rng.random_bool(1.0 / (1.0 + (-z).exp())) { "convex" } else { "concave" }.into()
+        })
+    }))
 }
 
 #[test]
-fn a_table_of_people_is_read_however_it_was_saved() {
-    let clean = "Participant id,Age,Sex\np1,24,Female\np2,NA,Male\n";
-    let text = |cells: [&str; 3]| Vec::from(cells.map(String::from));
-    let expected = TextTable {
-        columns: text(["Participant id", "Age", "Sex"]),
-        rows: vec![text(["p1", "24", "Female"]), text(["p2", "", "Male"])],
-    };
-    let titled = format!("Demographics\n\n{clean}");
-    for bytes in [clean.into(), titled.replace(',', " ; ").into(), workbook(&sheet(&titled))] {
-        assert_eq!(read_text_table("people", &bytes).as_ref(), Ok(&expected));
-    }
-    let shifted = read_text_table("people", format!("{clean}p3,24,5,Male").as_bytes());
-    assert!(shifted.unwrap_err().to_string().starts_with("line 4: the row has more cells"));
+fn the_side_and_the_position_in_our_own_files_are_terms() {
+    let study = r#"{"sessions": 1, "blocks": 8}"#;
+    let analysis = our_own(
+        study,
+        "position",
+        |position, _| if position.ends_with("right") { 30.0 } else { 0.0 },
+    );
+    assert_finds(&analysis.model("bias ~ side"), 0, 30.0, 6.0);
+    assert_eq!(analysis.model("bias ~ position").findings.cells.len(), 4);
+
+    let cohort = analysis.clone().modelling("bias ~ side").cohort();
+    assert_eq!(cohort.observers.len(), 10, "each person still has one prior");
+    assert!(cohort.offers().iter().map(|offer| &offer.column).eq(["block", "position", "side"]));
+}
+
+#[test]
+fn blocks_are_counted_across_sessions() {
+    let blocks_so_far =
+        |block: &str, session: f64| block.parse::<f64>().unwrap() + 4.0 * (session - 1.0);
+    let analysis =
+        our_own(r#"{"blocks": 4}"#, "block", |block, session| 4.0 * blocks_so_far(block, session));
+    let found = analysis.model("bias ~ block");
+    assert_finds(&found, 0, 4.0, 1.2);
+    assert!(found.steps[&0].iter().map(|step| step.at).eq((1..=8).map(f64::from)));
+}
+
+#[test]
+fn what_a_part_sets_is_a_term() {
+    let study = r#"{"sessions": 1, "blocks": 4, "parts": [
+        {"name": "small", "stimulus": {"cross_deg": 0.3}}, {"name": "large", "stimulus": {"cross_deg": 0.8}}]}"#;
+    let analysis = our_own(study, "cross_deg", |size, _| 40.0 * size.parse::<f64>().unwrap());
+    assert_finds(&analysis.model("bias ~ cross_deg"), 0, 40.0, 12.0);
+    assert_finds(&analysis.model("bias ~ factor(cross_deg)"), 0, 20.0, 6.0);
 }

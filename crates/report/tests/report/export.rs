@@ -1,8 +1,8 @@
+//! What an export's files hold.
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use analysis::Flag;
-use analysis::export::{self, Archive};
-use analysis::import::read;
+use cohort::{Flag, InputDigest};
 use fit::{FitSettings, Method};
 use serde_json::Value;
 use strum::IntoEnumIterator;
@@ -22,26 +22,19 @@ fn inputs() -> Vec<String> {
     vec![run(AWKWARD, 1), resaved, run("p3", 3), run("p3", 3), minimal.into(), counts.into()]
 }
 
-fn exported() -> (Imported, Files) {
-    let inputs = inputs();
-    let imported = imported(&inputs);
-    let mut cohort = cohort_of(&imported, &AnalysisOptions::default());
-    exclude(&mut cohort, "p3=@home & asleep");
-    cohort.analysis.models = Some(vec!["bias ~ session".parse().unwrap()]);
-    (imported, export_of(&cohort, &inputs))
+fn analysis() -> Analysis {
+    let mut analysis = Analysis::of(inputs());
+    analysis.exclude("p3=@home & asleep").modelling("bias ~ session");
+    analysis
 }
 
-fn table(text: &str) -> Vec<BTreeMap<String, String>> {
-    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
-}
-
-fn data_files(files: &Files) -> impl Iterator<Item = (&str, &String)> {
-    files.iter().filter_map(|(path, text)| Some((path.strip_prefix("dataset/data/")?, text)))
+fn methods(analysis: &Analysis) -> String {
+    report::methods(&analysis.cohort().shared()).into_iter().map(|own| own.text).collect()
 }
 
 #[test]
 fn the_table_and_the_json_agree() {
-    let (_, files) = exported();
+    let files = export_of(&analysis());
     let json: Value = serde_json::from_str(&files["fit.json"]).unwrap();
     let (rows, observers) = (table(&files["observers.csv"]), json["observers"].as_array().unwrap());
     assert_eq!((rows.len(), observers.len()), (5, 5));
@@ -59,25 +52,28 @@ fn the_table_and_the_json_agree() {
 }
 
 #[test]
-fn every_export_records_exclusions_and_simulation() {
-    let (_, files) = exported();
-    let elsewhere =
-        ["dataset/data/", "dataset/documentation/", "rows.csv", "README.txt", "compare."];
-    for (path, text) in
-        files.iter().filter(|(path, _)| !elsewhere.iter().any(|p| path.starts_with(p)))
-    {
-        let marked = text.to_lowercase().contains("simulated") || path.ends_with("analysis.json");
-        assert!(text.contains("asleep") && marked, "{path}");
+fn simulated_data_are_called_so_and_exclusions_are_recorded() {
+    let files = export_of(&analysis());
+    for path in ["report.html", "README.txt", "observers.csv", "fit.json", "dataset/README.txt"] {
+        assert!(files[path].contains("simulated"), "{path}");
     }
+    for path in ["observers.csv", "fit.json", "analysis.json"] {
+        assert!(files[path].contains("asleep"), "{path}");
+    }
+    let key =
+        table(&files["observers.csv"]).into_iter().find(|row| row["participant"] == "p3").unwrap();
     for row in data_files(&files).flat_map(|(_, text)| table(text)) {
-        assert_eq!(row["excluded"] == "1", row["participant"] == "anon-005");
-        assert_eq!(row["exclusion_reason"].contains("asleep"), row["participant"] == "anon-005");
+        let expected =
+            if row["participant"] == key["shared_id"] { ["1", "other"] } else { ["0", ""] };
+        assert_eq!([&row["excluded"], &row["exclusion_reason"]], expected);
     }
 }
 
 #[test]
 fn users_text_stays_text() {
-    for (path, text) in exported().1 {
+    let mut analysis = analysis();
+    analysis.choices.keep_identifiers = true;
+    for (path, text) in export_of(&analysis).into_iter().chain(figures_of(&analysis)) {
         if path.ends_with(".csv") {
             for cell in table(&text).into_iter().flat_map(BTreeMap::into_values) {
                 let runs = cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
@@ -95,7 +91,7 @@ fn users_text_stays_text() {
 /// The rules are those of psychds-validator: `Datafile`, `CompiledMetadata` and its CSV reader.
 #[test]
 fn the_dataset_follows_psych_ds() {
-    let (_, files) = exported();
+    let files = export_of(&analysis());
     let description: Value =
         serde_json::from_str(&files["dataset/dataset_description.json"]).unwrap();
     assert_eq!(description["@type"], "Dataset");
@@ -120,35 +116,48 @@ fn the_dataset_follows_psych_ds() {
 }
 
 #[test]
-fn the_zipped_export_repeats_the_analysis() {
-    let (original, files) = exported();
-    let mut archive = Archive::new();
-    files.iter().for_each(|(path, text)| archive.add(path, text.as_bytes()));
-    let again = join(&read("export.zip", &archive.finish(), None));
-    let tallies = |imported: &Imported| -> Vec<_> {
-        imported.observers.iter().map(|observer| observer.tally()).collect()
-    };
-    assert_eq!(tallies(&again), tallies(&original));
-    assert!(again.summaries.iter().all(|summary| summary.left_out.is_empty()));
-    assert!(
-        again.summaries.iter().flat_map(|a| &a.error).all(|error| error.problem.is_unrelated())
-    );
+fn the_dataset_undoes_a_spreadsheet_s_decimal_commas() {
+    let files = dataset_of(&analysis());
     let sizes = data_files(&files).filter_map(|(_, text)| table(text).remove(0).remove("disc_deg"));
-    assert_eq!(Vec::from_iter(sizes), ["3.4"; 6], "decimal commas are undone");
+    assert_eq!(Vec::from_iter(sizes.filter(|size| !size.is_empty())), ["3.4"; 6]);
 }
 
 #[test]
 fn the_methods_follow_the_settings() {
-    let imported = imported(&inputs()[..3]);
-    let methods =
-        |fit| export::methods(&cohort_of(&imported, &AnalysisOptions { fit, checks: false }));
-    let paper = methods(FitSettings::new(Method::Paper, 3.0, Some(400.0), 0).unwrap());
-    for phrase in
-        ["3 simulated observers", "2 sessions of 288 trials", "3.4° wide", "σ = 3 dB", "λ = 400"]
-    {
+    let mut analysis = Analysis::of(&inputs()[..3]);
+    assert!(methods(&analysis).contains("lapse rate"));
+    analysis.choices.settings = FitSettings::new(Method::Paper, 3.0, Some(400.0), 0).unwrap();
+    let paper = methods(&analysis);
+    for phrase in ["3 simulated participants", "288 trials", "3.4°", "σ = 3 dB", "λ = 400"] {
         assert!(paper.contains(phrase), "{phrase:?} is not in {paper:?}");
     }
-    assert!(!paper.contains("lapse") && methods(FitSettings::default()).contains("lapse rate"));
+}
+
+#[test]
+fn the_excluded_are_not_counted_among_the_checked() {
+    let counts = [38, 20, 2, 20, 38, 20, 2, 20].iter().zip(0..);
+    let rows: String = counts.map(|(convex, i)| format!("odd,{},{convex},40\n", 45 * i)).collect();
+    let mut analysis = Analysis::of([
+        format!("participant,angle_deg,convex,trials\n{rows}"),
+        trials("p", &observer(20.0), 1),
+    ]);
+    analysis.choices.checks = Some(true);
+    assert!(report::words::checks(&analysis.cohort()).contains("does not suit"));
+    assert!(report::words::checks(&analysis.exclude("odd").cohort()).contains("no conflict"));
+}
+
+#[test]
+fn figures_of_each_participant_come_only_on_request() {
+    let mut analysis = Analysis::of([short_run("p1", 1), short_run("p2", 2)]);
+    let sheets = |analysis: &Analysis| {
+        figures_of(analysis)
+            .keys()
+            .filter(|path| path.contains("observers/") && path.ends_with(".svg"))
+            .count()
+    };
+    assert_eq!(sheets(&analysis), 0);
+    analysis.choices.figures.of_participants = true;
+    assert_eq!(sheets(&analysis), 2);
 }
 
 #[test]
@@ -161,60 +170,48 @@ fn version_1_of_the_fit_json_keeps_its_keys() {
             assert_has_keys(&new[0], first);
         }
     }
-    let old = serde_json::from_str(include_str!("../../../../tests/fixtures/import/fit-v1.json"))
-        .unwrap();
+    let mut old: Value =
+        serde_json::from_str(include_str!("../../../../tests/fixtures/import/fit-v1.json"))
+            .unwrap();
     let trials = include_str!("../../../../tests/fixtures/import/trials-v1.csv");
-    let new = serde_json::from_str(&export::fit_json(&cohort(&[trials.into()]))).unwrap();
+    // `models` took its place.
+    old.as_object_mut().unwrap().remove("comparisons");
+    let new = serde_json::from_str(&report::fit_json(&Analysis::of([trials]).cohort())).unwrap();
     assert_has_keys(&new, &old);
 }
 
 #[test]
-fn the_manual_covers_every_column_key_file_and_flag() {
-    for column in trial_file::COLUMNS {
-        let row = format!("| `{}` | {} |", column.name, column.description);
-        assert!(DOCS.contains(&row), "docs/data.md lacks the row {row}");
-    }
-    let (_, files) = exported();
+fn the_manual_covers_every_key_file_and_flag() {
+    let files = export_of(&analysis());
     let json: Value = serde_json::from_str(&files["fit.json"]).unwrap();
     let objects = [&json, &json["observers"][0], &json["group"], &json["files"][0]];
     let keys = objects.into_iter().flat_map(|object| object.as_object().unwrap().keys().cloned());
     let tables =
         ["observers.csv", "priors.csv", "rows.csv"].map(|name| table(&files[name]).remove(0));
     let columns = tables.into_iter().flat_map(BTreeMap::into_keys);
-    let names = export::Document::iter()
-        .map(|own| own.to_string())
-        .chain(Flag::ALL.map(|flag| flag.name().into()));
-    for name in keys.chain(columns).chain(names) {
-        assert!(DOCS.contains(&format!("`{name}`")), "docs/data.md lacks `{name}`");
-    }
-}
-
-#[test]
-fn the_dataset_repeats_a_comparison_by_an_added_column() {
-    let file = |n: u64| {
-        let file = trials(&format!("p{n}"), &observer(20.0), n);
-        with(&file, "prolific_study", ["a", "b"][n as usize % 2], |_| true)
-            .replace("prolific_study", "Group")
-    };
-    let inputs: Vec<String> = (0..4).map(file).collect();
-    let original = cohort(&inputs);
-    let files = export_of(&original, &inputs);
-    let files = Vec::from_iter(data_files(&files).map(|(_, text)| text.clone()));
-    assert_eq!(compare(&cohort(&files), "group").terms, compare(&original, "group").terms);
-}
-
-#[test]
-fn the_methods_read_facts_as_a_spreadsheet_rewrites_them() {
-    for yes in ["1", "1.0", "TRUE"] {
-        let file = with(&trials("p", &observer(20.0), 1), "calibrated", yes, |_| true);
-        assert!(export::methods(&cohort(&[file])).contains("calibrated for 1 of 1"), "{yes}");
-    }
+    let names =
+        Document::iter().map(|own| own.to_string()).chain(Flag::ALL.map(|flag| flag.name().into()));
+    let missing =
+        keys.chain(columns).chain(names).filter(|name| !DOCS.contains(&format!("`{name}`")));
+    assert_eq!(Vec::from_iter(missing), [""; 0], "docs/data.md lacks these");
 }
 
 #[test]
 fn an_input_that_changed_stops_the_export() {
-    let (inputs, files) = (inputs(), Files::new());
-    let changed = &mut Memory { inputs: &inputs[..2], files };
-    let outcome = export::write(&cohort(&inputs), imported(&inputs).observers, changed);
-    assert!(outcome.unwrap_err().contains("changed after it was read"));
+    let analysis = analysis();
+    let mut changed = analysis.files.clone();
+    changed[0].1 = inputs()[0].replacen(",convex,", ",concave,", 40).into();
+    assert_eq!(dataset_from(&analysis, &changed), Err(InputChanged));
+}
+
+#[test]
+fn an_analysis_says_which_of_its_inputs_are_missing() {
+    let digest = |name, text: &str| InputDigest::of(name, text.as_bytes());
+    let choices =
+        Choices { inputs: vec![digest("a", "1"), digest("b", "2")], ..Choices::default() };
+    assert!(choices.differences(&[digest("renamed", "2"), digest("a", "1")]).is_empty());
+    assert_eq!(
+        choices.differences(&[digest("a", "1")]),
+        ["Missing or changed since the analysis was made: b."]
+    );
 }

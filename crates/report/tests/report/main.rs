@@ -1,138 +1,100 @@
-//! From trial files to flags, groups and exports.
-
+//! From an analysis to its files, and back.
 #![allow(clippy::unwrap_used)]
 
-mod archive;
-mod erasure;
-mod exclusions;
+mod damage;
 mod export;
-mod groups;
-mod population;
-mod quality;
 mod repeating;
 mod sharing;
-#[path = "../steps/mod.rs"]
-mod steps;
+#[path = "../../../cohort/tests/support/mod.rs"]
+mod support;
+mod threads;
 
 use std::collections::BTreeMap;
 
-use analysis::export::{DataFiles, File, Sink};
-use analysis::import::Imported;
-use analysis::{Analysis, AnalysisOptions, Cohort, Contents, Found};
-use experiment::{Angle, Study, trial_file};
-use fit::{ObserverModel, Prior, simulate_run};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-use steps::*;
+use cohort::{Choices, Found};
+use report::{Dataset, Document, Export, File, InputChanged};
+use support::*;
 
-fn observer(bias_deg: f64) -> ObserverModel {
-    ObserverModel::new(Prior::von_mises(Angle::from_bias(bias_deg), 1.2))
-}
-
-/// The trial file of two simulated sessions of 288 trials.
-fn trials(participant: &str, observer: &ObserverModel, seed: u64) -> String {
-    let study = Study::from_json(r#"{"blocks": 8}"#).unwrap();
-    let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    trial_file::write(&simulate_run(&study, participant, observer, rng))
-}
-
-/// `csv` with `value` in one column of the rows that `rows` picks by their index.
-fn with(csv: &str, column: &str, value: &str, rows: impl Fn(usize) -> bool) -> String {
-    let (header, body) = csv.split_once('\n').unwrap();
-    let at = header.split(',').position(|name| name == column).unwrap();
-    let edited = body.lines().enumerate().map(|(index, line)| {
-        let mut cells: Vec<&str> = line.split(',').collect();
-        if rows(index) {
-            cells[at] = value;
-        }
-        cells.join(",") + "\n"
-    });
-    format!("{header}\n{}", edited.collect::<String>())
-}
-
-fn imported(files: &[String]) -> Imported {
-    let sources = files.iter().enumerate().map(|(i, text)| read_text(&format!("{i}.csv"), text));
-    join(&sources.collect::<Vec<_>>())
-}
-
-/// What `--compare` finds.
-fn compare(cohort: &Cohort, factor: &str) -> analysis::ModelResult {
-    cohort.model(&cohort.comparing(factor).unwrap()).unwrap()
-}
-
-fn cohort(files: &[String]) -> Cohort {
-    cohort_of(&imported(files), &AnalysisOptions::default())
-}
-
-fn exclude(cohort: &mut Cohort, request: &str) {
-    cohort.analysis.exclusions.exclude_named(&cohort.observers, request).unwrap();
-}
-
+/// An export's text, by path.
 type Files = BTreeMap<String, String>;
 
-/// An export in memory.
-struct Memory<'a> {
-    inputs: &'a [String],
-    files: Files,
-}
-
-impl Sink for Memory<'_> {
-    type Error = String;
-
-    fn save_from_inputs(&mut self, data_files: &DataFiles) -> Result<(), String> {
-        let mut files = Vec::new();
-        for (i, text) in self.inputs.iter().enumerate() {
-            data_files(&format!("{i}.csv"), text.as_bytes(), &mut |file| files.push(file));
-        }
-        self.save(files.into_iter())
+/// The dataset's files, which are copied from `inputs`.
+fn dataset_from(
+    analysis: &Analysis,
+    inputs: &[(String, Vec<u8>)],
+) -> Result<Vec<File>, InputChanged> {
+    let plan = analysis.settled();
+    let shared = plan.analyse().shared();
+    let Dataset { jobs, description } = Dataset::new(&plan, &shared);
+    let mut files = Vec::new();
+    for (source, job) in jobs {
+        let (name, bytes) = &inputs[source];
+        job.run(name, bytes, &mut |file| files.push(file));
     }
+    files.extend(description.files(&shared, files.iter().map(File::digest).collect())?);
+    Ok(files)
+}
 
-    fn save(&mut self, files: impl Iterator<Item = File>) -> Result<(), String> {
-        files.for_each(|file| assert_eq!(self.files.insert(file.path, file.text), None));
-        Ok(())
+fn dataset_of(analysis: &Analysis) -> Files {
+    by_path(dataset_from(analysis, &analysis.files).unwrap())
+}
+
+/// Every file of an export but the figures.
+fn export_of(analysis: &Analysis) -> Files {
+    let plan = analysis.settled();
+    let cohort = plan.analyse();
+    let export = Export::new(&cohort, &plan);
+    by_path(export.files().chain(dataset_from(analysis, &analysis.files).unwrap()))
+}
+
+/// The figures. A PDF is given as all that it is made from, since its text is stored as glyphs.
+fn figures_of(analysis: &Analysis) -> Files {
+    let plan = analysis.settled();
+    let cohort = plan.analyse();
+    let mut files = Files::new();
+    for picture in Export::new(&cohort, &plan).pictures() {
+        let pdf = picture.pdf.finish(None).unwrap();
+        files.insert(
+            picture.path("pdf"),
+            format!("{:?}{}", picture.pdf, String::from_utf8_lossy(&pdf).replace('\0', "")),
+        );
+        files.insert(picture.path("txt"), picture.caption.clone());
+        files.insert(picture.path("svg"), picture.svg);
     }
+    files
 }
 
-fn export_of(cohort: &Cohort, inputs: &[String]) -> Files {
-    let mut memory = Memory { inputs, files: Files::new() };
-    let imported = cohort.analysis.join(Found::among(&numbered("", inputs)).tables);
-    analysis::export::write(cohort, imported.observers, &mut memory).unwrap();
-    memory.files
+fn by_path(files: impl IntoIterator<Item = File>) -> Files {
+    let mut all = Files::new();
+    files.into_iter().for_each(|file| assert_eq!(all.insert(file.path, file.text), None));
+    all
 }
 
-fn analyse(mut analysis: Analysis, found: Found) -> Cohort {
-    let imported = found.join(&mut analysis);
-    let options = AnalysisOptions { checks: false, ..analysis.options(0) };
-    cohort_under(analysis, &imported, &options)
-}
-
-fn contents<'a>(files: impl IntoIterator<Item = (String, &'a String)>) -> Vec<Contents> {
-    let read =
-        |(name, text): (String, &String)| Contents::read(&name, Ok(text.clone().into()), &[]);
-    files.into_iter().map(read).collect()
-}
-
-/// `inputs` as files in `folder`, named as [`Memory`] names them.
-fn numbered(folder: &str, inputs: &[String]) -> Vec<Contents> {
-    contents(inputs.iter().enumerate().map(|(i, text)| (format!("{folder}{i}.csv"), text)))
-}
-
-fn within(folder: &str, files: &Files) -> Vec<Contents> {
-    contents(files.iter().map(|(path, text)| (format!("{folder}{path}"), text)))
-}
-
-/// The analysis of `inputs` with one model.
-fn modelled(formula: &str, inputs: &[String]) -> Cohort {
-    let analysis = Analysis { models: Some(vec![formula.parse().unwrap()]), ..Analysis::default() };
-    analyse(analysis, Found::among(&numbered("", inputs)))
-}
-
-/// A minimal table of one person's 288 answers, with further `columns` that `values` fills by row.
-fn minimal(person: u64, seed: u64, columns: &str, values: impl Fn(usize) -> String) -> String {
-    let imported = imported(&[trials("p", &observer(8.0 * person as f64), seed)]);
-    let rows = imported.observers[0].trials().take(288).enumerate().map(|(row, trial)| {
-        let (angle, response) = (trial.angle().degrees(), trial.response().name());
-        format!("person{person},{angle},{response},{}\n", values(row))
+/// The files of an export that are made for sharing, with the figures.
+fn shared_files(analysis: &Analysis) -> Files {
+    let mut files = export_of(analysis);
+    files.retain(|path, _| {
+        path.starts_with("dataset/") || path.parse().is_ok_and(Document::is_shared)
     });
-    format!("participant,angle_deg,response,{columns}\n{}", String::from_iter(rows))
+    files.extend(figures_of(analysis));
+    files
+}
+
+fn in_folder(folder: &str, files: &Files) -> Vec<(String, Vec<u8>)> {
+    files.iter().map(|(path, text)| (format!("{folder}/{path}"), text.clone().into())).collect()
+}
+
+/// Some files under the analysis that their datasets bring.
+fn repeated(files: Vec<(String, Vec<u8>)>) -> Analysis {
+    let given = Analysis::named(files);
+    let own = Found::among(&given.sources()).repeating(&given.plan().datasets);
+    given.following(&own.unwrap().map_or_else(Choices::default, |own| own.choices))
+}
+
+fn table(text: &str) -> Vec<BTreeMap<String, String>> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+fn data_files(files: &Files) -> impl Iterator<Item = (&str, &String)> {
+    files.iter().filter_map(|(path, text)| Some((path.strip_prefix("dataset/data/")?, text)))
 }
