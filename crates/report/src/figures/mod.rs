@@ -14,7 +14,9 @@ use plot::{COLUMN, Captioned, Figure, PAGE, Print};
 use crate::account::exclusions;
 use crate::naming::participants;
 pub use groups::{Groups, View};
-pub use observer::{PLOTTED, grids, in_users_words, observer_plot, session_plots, sheet};
+pub use observer::{
+    PLOTTED, grids, in_users_words, observer_plot, scene_plot, session_plots, sheet,
+};
 
 /// One figure, before it is drawn. A model is known by its place among those that could be fitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

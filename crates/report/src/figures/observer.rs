@@ -35,6 +35,12 @@ pub fn session_plots(cohort: &Cohort, observer: &Observer) -> Graduated {
         .graduated(cohort.choices.figures.left)
 }
 
+/// The direction that one observer assumed under each light, if they had a scene.
+pub fn scene_plot(cohort: &Cohort, observer: &Observer) -> Option<GroupGrid> {
+    let series = super::scene::series("", &[observer])?;
+    Some(GroupGrid::of_scene(&[series], "", cohort.choices.figures.left))
+}
+
 /// All that is drawn of one observer, as lettered panels.
 pub fn sheet(cohort: &Cohort, observer: &Observer, response_times: &[f64]) -> Panels {
     let (sign, fit) = (cohort.choices.figures.left, observer.estimate());
@@ -47,8 +53,8 @@ pub fn sheet(cohort: &Cohort, observer: &Observer, response_times: &[f64]) -> Pa
         (!response_times.is_empty()).then(|| Chart::response_times(response_times)),
     ];
     panels.extend(charts.into_iter().flatten().map(|chart| Box::new(chart) as Box<dyn Figure>));
-    if let Some(series) = super::scene::series("", &[observer]) {
-        panels.push(Box::new(GroupGrid::of_scene(&[series], "", sign)));
+    if let Some(plot) = scene_plot(cohort, observer) {
+        panels.push(Box::new(plot));
     }
     if !observer.sessions.is_empty() {
         panels.push(Box::new(session_plots(cohort, observer)));

@@ -98,11 +98,20 @@ impl Bench {
         self.verify(task).await
     }
 
+    /// Whether what is shown follows from the present files and choices.
+    pub fn is_settled(self) -> bool {
+        let shown = self.shown.get_untracked();
+        self.has_files_of(&shown) && *self.choices.read_untracked() == shown.asked
+    }
+
+    fn has_files_of(self, analysis: &Analysis) -> bool {
+        analysis.inputs.iter().map(Rc::as_ptr).eq(self.inputs.read_value().iter().map(Rc::as_ptr))
+    }
+
     /// Shows the same results in another style, if that is all that has changed.
     fn restyle(self) -> bool {
-        let (shown, inputs) = (self.shown.get_untracked(), self.inputs.read_value());
-        let is_alike = shown.inputs.iter().map(Rc::as_ptr).eq(inputs.iter().map(Rc::as_ptr))
-            && shown.cohort.depth == self.depth(&shown.plan);
+        let shown = self.shown.get_untracked();
+        let is_alike = self.has_files_of(&shown) && shown.cohort.depth == self.depth(&shown.plan);
         let restyled = is_alike.then(|| shown.restyled(&self.choices.read_untracked())).flatten();
         restyled.map(|restyled| self.shown.set(restyled.into())).is_some()
     }
@@ -146,6 +155,7 @@ impl Bench {
 
         // The checks are slow, so unless they are all at hand the results are first shown without.
         let wanted = self.depth(&plan);
+        let is_refit = self.shown.get_untracked().asked.settings != asked.settings;
         let is_slow = wanted.checks && !plan.needs(wanted, &self.fits.read_value()).is_empty();
         for depth in is_slow.then(Depth::default).into_iter().chain([wanted]) {
             self.fit(task, &plan, depth).await?;
@@ -155,7 +165,17 @@ impl Bench {
             self.shown.set(Rc::new(Analysis { inputs, asked, plan, cohort, account }));
             primed::mark();
         }
+        if is_refit {
+            self.forget_other_fits(&plan, wanted);
+        }
         Ok(())
+    }
+
+    /// Each trial of a setting would otherwise add the memory of everybody's fits.
+    fn forget_other_fits(self, plan: &Plan, depth: Depth) {
+        let needs = plan.needs(depth, &Fits::new());
+        let keys = HashSet::<_>::from_iter(needs.iter().map(|need| need.key));
+        self.fits.write_value().retain(|key, _| keys.contains(key));
     }
 
     fn depth(self, plan: &Plan) -> Depth {

@@ -77,9 +77,11 @@ pub fn mapping_button(lab: Lab, input: &InputFile, table: &str, label: &'static 
 
 fn within(lab: Lab) -> AnyView {
     let factors = Memo::new(move |_| {
-        let plan = &lab.shown().plan;
+        let shown = lab.shown();
+        // A model that names a column divides by it, whatever is ticked here.
+        let columns = shown.plan.dividers().filter(|own| !shown.asked.has_term(&own.name));
         let label = |own: &cohort::Column| format!("{} ({})", own.words(), own.levels.join(", "));
-        Vec::from_iter(plan.dividers().map(|column| (column.name.to_string(), label(column))))
+        Vec::from_iter(columns.map(|column| (column.name.to_string(), label(column))))
     });
     let tick = move |(column, label): (String, String)| {
         let asked = column.clone();

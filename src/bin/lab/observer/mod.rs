@@ -3,13 +3,14 @@
 mod controls;
 mod numbers;
 
+use cohort::Cohort;
 use experiment::trial_file::file_stem;
 use fit::numbers::direction_in_words;
 use fit::{Fit, Method, Verdict};
 use leptos::prelude::*;
 use plot::{COLUMN, Chart, Figure, PAGE, PriorPlot, Sign};
-use report::figures::{in_users_words, session_plots};
-use report::words::UNKNOWABLE;
+use report::figures::{in_users_words, scene_plot, session_plots};
+use report::words::{self, UNKNOWABLE};
 use web::latest::Latest;
 use web::requests::{Check, FitTally};
 use web::widgets::{alert, arriving_heading, button, checkbox, note, section};
@@ -47,6 +48,7 @@ pub fn view(lab: Lab, id: String) -> AnyView {
         {arriving_heading(id.get_value())}
         {move || shown.with(|observer| shown.warnings(observer))}
         {shown.result()}
+        {shown.scene()}
         {section("Model checks", shown.checks())}
         {shown.diagnostics()}
         {shown.sessions()}
@@ -91,6 +93,21 @@ impl Page {
         })
     }
 
+    /// What `make` draws of the fit that the results hold, which the sliders do not change.
+    fn fitted_figure<F: Figure + 'static>(
+        self,
+        what: &str,
+        width: f64,
+        make: fn(&Cohort, &cohort::Observer) -> Option<F>,
+    ) -> AnyView {
+        self.figure(what, width, move |_| -> Box<dyn Figure> {
+            match self.with(|own| make(&self.lab.shown().cohort, own)).flatten() {
+                Some(figure) => Box::new(figure),
+                None => Box::new(Chart::default()),
+            }
+        })
+    }
+
     fn navigation(self) -> AnyView {
         let Self { lab, id, .. } = self;
         let step = move |label: &'static str, by: isize| {
@@ -130,7 +147,9 @@ impl Page {
         };
         let refusals = Method::ALL.map(|method| {
             move || {
-                self.live(method).failure.get().map(|why| alert(format!("Method {method}: {why}")))
+                let is_drawn = method == self.controls.method() || self.controls.overlay.get();
+                let failure = self.live(method).failure.get().filter(|_| is_drawn);
+                failure.map(|why| alert(format!("Method {method}: {why}")))
             }
         });
         let validated = Signal::derive(move || self.paper.reply.get()?.lambda);
@@ -173,6 +192,26 @@ impl Page {
 
     fn sign(self) -> Sign {
         self.lab.chosen(|own| own.figures.left)
+    }
+
+    /// The prior's weight, if there was a scene to weigh it against.
+    fn scene(self) -> AnyView {
+        let weight = Memo::new(move |_| self.with(|own| words::weight(own.estimate()?))?);
+        let is_vector_sum = move || {
+            let adds = self.with(|own| Some(own.estimate()?.scene.as_ref()?.adds_like_vectors()));
+            adds.flatten().unwrap_or(true)
+        };
+        let content = move |weight: String| {
+            let content = view! {
+                <p data-weight="">"The prior’s weight, where the scene’s light counts as 1, is "<b>{weight}</b>"."</p>
+                <p class="notice" hidden=is_vector_sum>
+                    "These answers do not add the prior and the scene like vectors, so the weight describes them poorly."
+                </p>
+                <div class="pair"><div>{self.fitted_figure("scene", COLUMN, scene_plot)}</div><div></div></div>
+            };
+            section("Against the scene", content.into_any())
+        };
+        (move || weight.get().map(|weight| untrack(|| content(weight)))).into_any()
     }
 
     fn checks(self) -> AnyView {
@@ -224,16 +263,13 @@ impl Page {
         let is_fitted = Memo::new(move |_| {
             self.with(|own| (own.about.sessions.len() > 1).then_some(!own.sessions.is_empty()))?
         });
-        let grid = move |_: &str| self.with(|own| session_plots(&self.lab.shown().cohort, own));
         let agreement = move || {
             let agreement = self.with(cohort::Observer::agreement)??;
             Some(numbers::agreement(&agreement.headline(self.controls.method())))
         };
         let fits = move || {
-            let plots = self.figure("sessions", PAGE, move |label| -> Box<dyn Figure> {
-                grid(label)
-                    .map_or_else(|| Box::new(Chart::default()) as _, |own| Box::new(own) as _)
-            });
+            let plots =
+                self.fitted_figure("sessions", PAGE, |all, own| Some(session_plots(all, own)));
             view! {
                 <p>{agreement}" Each session is fitted by method robust, with everybody’s σ."</p>
                 <div class="sessions">{plots}</div>

@@ -82,8 +82,10 @@ fn summary(Analysis { inputs, plan, cohort, .. }: &Analysis) -> String {
     if (1..people).contains(&simulated) {
         text += &format!(", {simulated} simulated");
     }
-    if let excluded @ 1.. = cohort.participants.len() - Cohort::people_among(cohort.included()) {
-        text += &format!(", {excluded} excluded");
+    let excluded = cohort.participants.len() - Cohort::people_among(cohort.included());
+    let partly = Cohort::people_among(cohort.excluded().map(|(one, _)| one)) - excluded;
+    for (number, fate) in [(excluded, "excluded"), (partly, "partly excluded")] {
+        text.extend((number > 0).then(|| format!(", {number} {fate}")));
     }
     text
 }

@@ -79,8 +79,9 @@ pub fn view(lab: Lab) -> AnyView {
 }
 
 pub fn chooser(lab: Lab) -> AnyView {
-    let open =
-        async move |file: web_sys::File| lab.join_people(InputFile { name: file.name(), file });
+    let open = async move |file: web_sys::File| {
+        lab.join_people(InputFile { name: file.name(), file }).await
+    };
     opener("people", "Join a table of people", ".csv,.tsv,.txt,.xlsx,.json", open)
 }
 

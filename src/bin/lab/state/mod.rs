@@ -110,12 +110,11 @@ impl Lab {
     }
 
     /// Joins each table in a file as one with a row for each person, whatever it looks like.
-    pub fn join_people(self, file: InputFile) {
-        self.start("Reading", async move |task| {
-            let tables = task.call(0, ReadPeople(file)).await?;
-            tables.into_iter().for_each(|table| self.bench.choices.write().add_people(table));
-            self.bench.settle(task).await
-        });
+    pub async fn join_people(self, file: InputFile) {
+        match self.observer_pool.task().call(0, ReadPeople(file)).await {
+            Ok(tables) => self.choose(|own| tables.into_iter().for_each(|one| own.add_people(one))),
+            Err(cause) => self.message.set(Some(format!("{cause}."))),
+        }
     }
 
     /// Fits each observer's sessions, now and after every change.

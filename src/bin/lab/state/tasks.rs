@@ -31,7 +31,9 @@ impl Lab {
             }
             self.pool.interrupt();
             if let Err(cause) = outcome {
-                self.message.set(Some(format!("That did not work: {cause}.")));
+                let stale = " What is shown is from before that change.";
+                let stale = if self.bench.is_settled() { "" } else { stale };
+                self.message.set(Some(format!("That did not work: {cause}.{stale}")));
             }
         });
     }
