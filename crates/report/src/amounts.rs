@@ -38,7 +38,12 @@ impl Digits {
 
     /// With more decimals if the interval is narrow, as a slope's often is.
     pub fn to_show(outcome: Outcome, Estimate { interval: [from, to], .. }: &Estimate) -> Self {
-        let needed = (1.0 - (to - from).log10().floor()).clamp(0.0, 9.0) as usize;
+        Self::to_tell(outcome, to - from)
+    }
+
+    /// With enough decimals for two digits of `width`.
+    pub fn to_tell(outcome: Outcome, width: f64) -> Self {
+        let needed = (1.0 - width.log10().floor()).clamp(0.0, 9.0) as usize;
         Self { outcome, decimals: needed.max(Self::of(outcome).decimals) }
     }
 

@@ -3,7 +3,8 @@
 use cohort::Cohort;
 
 pub use crate::account::{checks, exclusions, weight};
-pub use crate::amounts::noun;
+pub use crate::amounts::{Digits, noun, stated};
+pub use crate::naming::Names;
 
 /// To be said wherever a prior's shape is shown.
 pub const UNKNOWABLE: &str = "Strength is relative to the assumed σ. The answers cannot show any part of a prior that repeats every 180°.";

@@ -32,6 +32,14 @@ impl Regression<'_> {
         (!is_withheld).then_some(effect)
     }
 
+    /// The difference between each two levels, if the term is one factor of three to twelve.
+    pub fn pairs_of(&self, term: usize) -> Vec<Pair> {
+        match self.model.terms[term][..] {
+            [factor] => self.pairs(factor, &[]),
+            _ => Vec::new(),
+        }
+    }
+
     pub(super) fn term(&self, index: usize) -> Term {
         let predictors = &self.model.terms[index];
         let effect = self.effect(index);
@@ -40,11 +48,7 @@ impl Regression<'_> {
             decisive: effect.as_ref().and_then(|effect| self.decisive(index, effect)),
             effect,
             means: if of_factors { self.means(predictors) } else { Vec::new() },
-            pairs: if let &[factor] = &predictors[..] {
-                self.pairs(factor, &[])
-            } else {
-                Vec::new()
-            },
+            pairs: self.pairs_of(index),
             simple_effects: self.simple_effects(predictors),
         }
     }

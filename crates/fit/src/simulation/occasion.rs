@@ -27,7 +27,7 @@ pub struct Occasion<'a> {
 
 impl<'a> Occasion<'a> {
     /// Its level of `column`, if it has one.
-    pub(super) fn level(&self, column: &str) -> Option<Cow<'a, str>> {
+    pub fn level(&self, column: &str) -> Option<Cow<'a, str>> {
         let part = &self.study.design().parts()[self.part];
         let level = match column {
             "session" => return Some(self.session.to_string().into()),
