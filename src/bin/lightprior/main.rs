@@ -3,6 +3,7 @@
 mod export;
 mod fit;
 mod interpret;
+mod rehearse;
 mod reproduce;
 mod serve;
 mod simulate;
@@ -22,6 +23,8 @@ enum Command {
     Fit(fit::Args),
     /// Write trial files of simulated observers
     Simulate(simulate::Args),
+    /// Find how many people a study needs, by simulating it and its analysis many times
+    Rehearse(rehearse::Args),
     /// Serve the app and collect trials
     Serve(serve::Args),
     /// Write collected trials as trial files
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Fit(args) => fit::run(args),
         Command::Simulate(args) => simulate::run(args),
+        Command::Rehearse(args) => rehearse::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Export(args) => export::run(args),
         Command::Withdraw(args) => withdraw::run(args),

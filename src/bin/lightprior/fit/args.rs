@@ -178,7 +178,7 @@ impl Wording {
     }
 }
 
-fn flag_parser() -> impl TypedValueParser<Value = Flag> {
+pub fn flag_parser() -> impl TypedValueParser<Value = Flag> {
     let names = Flag::ALL.map(|flag| PossibleValue::new(flag.name()).help(flag.description()));
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Flag>())
 }

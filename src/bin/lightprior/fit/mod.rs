@@ -22,7 +22,7 @@ use crate::streams::{print, printable};
 use following::{Followed, Stored};
 use reading::Files;
 
-pub use args::Args;
+pub use args::{Args, flag_parser};
 pub use png::png_of_svg;
 pub use progress::in_parallel;
 
