@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::deck::{Deck, Recruit};
 use crate::error::Error;
 use crate::pool::Pool;
-use crate::rehearsal::Rehearsal;
+use crate::rehearsal::{Rehearsal, Term};
 
 /// A term is reported as a finding below this p-value, as in every report.
 const ALPHA: f64 = 0.05;
@@ -50,6 +50,11 @@ pub(crate) struct Score {
 }
 
 impl Batch {
+    /// Whether it has anything to say of `term`.
+    pub fn tries(&self, term: &Term) -> bool {
+        self.models.contains(&term.formula)
+    }
+
     /// Does the work.
     pub fn run(&self) -> Result<Scores, Error> {
         let Rehearsal { simulation, sizes, terms, .. } = &self.rehearsal;

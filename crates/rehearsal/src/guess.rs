@@ -12,6 +12,8 @@ const USUAL_BIAS_DEG: f64 = 18.0;
 const WITHIN_DEG: f64 = 5.0;
 const BETWEEN_DEG: f64 = 12.0;
 const TRAINED_DEG: f64 = 10.0;
+/// A scene is guessed to outweigh the prior, but less so in the last part or condition.
+const WEIGHTS: [f64; 2] = [0.6, 0.75];
 
 /// What a researcher expects of their study.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -162,7 +164,7 @@ fn cells_of(study: &Study, condition: &str) -> Vec<Cell> {
             bias_deg: USUAL_BIAS_DEG + if is_training { trained_deg } else { guessed_deg },
             kappa: (80.0 * part.stimulus.contrast.min(1.0).sqrt()).round() / 100.0,
             lapse: 0.03,
-            weight: None,
+            weight: part.stimulus.scene.as_ref().map(|_| WEIGHTS[usize::from(is_last_part || is_last_condition)]),
         }
     };
     all.iter().filter(is_done).map(cell).collect()
@@ -174,9 +176,4 @@ fn trained_side(part: &Part) -> Option<f64> {
     let pull =
         feedback.bias_deg.map_or(feedback.shift_deg.unwrap_or(0.0), |bias| bias - USUAL_BIAS_DEG);
     Some(if pull == 0.0 { 0.0 } else { pull.signum() })
-}
-
-/// Whether any part has a scene, against which a prior has a weight.
-pub(crate) fn has_scene(_study: &Study) -> bool {
-    false
 }

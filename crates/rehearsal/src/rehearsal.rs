@@ -1,5 +1,7 @@
 //! A simulation, the analysis that will be run, and the sizes to try.
 
+use std::collections::BTreeSet;
+
 use cohort::models::ModelResult;
 use cohort::{Choices, Formula, Planned};
 use fit::model::Outcome;
@@ -89,7 +91,9 @@ impl Rehearsal {
         if !(1..=MOST_STUDIES).contains(&studies) {
             return Err(Error::Studies);
         }
-        let models = proposal::models(&simulation, &analysis)?;
+        let mut models = proposal::models(&simulation, &analysis)?;
+        let mut seen = BTreeSet::new();
+        models.retain(|model| seen.insert(model.formula.to_string()));
         let formulas = models.iter().map(|model| model.formula.clone()).collect();
         let terms = models.iter().flat_map(Term::all_of).collect();
         Ok(Self {

@@ -61,6 +61,10 @@ fn part(part: &Part) -> String {
     let sentences = [
         Some(format!("{name} has {trials}{}.", catches.unwrap_or_default())),
         Some(format!("Each trial shows {} {viewing}{}.", figures(part), mask.unwrap_or_default())),
+        part.stimulus.scene.as_ref().map(|scene| {
+            let (lights, directness) = (count(scene.light_deg.len() as u64, "direction"), scene.directness);
+            format!("Objects round about are lit from {lights} in all, with a directness of {directness}.")
+        }),
         part.feedback.as_ref().map(feedback),
         part.instructions.as_ref().map(|text| {
             format!(

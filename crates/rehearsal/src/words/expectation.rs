@@ -11,9 +11,10 @@ use crate::traits::Trait;
 /// the three that every power rests on.
 pub fn expectation(simulation: &Simulation) -> Vec<String> {
     let (all, untouched) = (simulation.expectation(), Expectation::default());
+    let parts = simulation.study().design().parts();
     let is_told = |which: &Trait| match which {
         Trait::Bias | Trait::Kappa | Trait::Lapse => true,
-        Trait::Weight => crate::guess::has_scene(simulation.study()),
+        Trait::Weight => parts.iter().any(|part| part.stimulus.scene.is_some()),
         _ => which.of(all) != which.of(&untouched),
     };
     let traits = Trait::ALL.into_iter().filter(is_told).map(|which| of_trait(which, which.of(all)));

@@ -64,8 +64,8 @@ impl Results {
 
     fn text(&self) -> String {
         let Self { rehearsal, outlook, goal, rivals, lengths, .. } = self;
-        let mut tables =
-            Vec::from_iter(outlook.curves.iter().map(|curve| words::sizes(rehearsal, curve)));
+        let shown = outlook.curves.iter().filter(|own| !own.term.is_nuisance || own.term == goal.term);
+        let mut tables = Vec::from_iter(shown.map(|curve| words::sizes(rehearsal, curve)));
         tables.extend(
             self.people
                 .filter(|_| outlook.curves.len() > 1)
