@@ -12,6 +12,7 @@ impl Draft {
     pub fn cautions(&self, study: &Study) -> Vec<FieldProblem> {
         let mut all = Vec::new();
         all.extend(self.pictures_lit_otherwise(study));
+        all.extend(self.scenes_without_weight(study));
         all.extend(twin_parts(study));
         all.extend(mixed_instructions(study));
         all.extend(blank_texts(study));
@@ -35,6 +36,25 @@ impl Draft {
                 cautions.push(caution(&key, doubt.to_string()));
             }
         }
+        cautions
+    }
+
+    /// One light pulls the same way on every trial, as the prior does, and a diffuse one not at all.
+    fn scenes_without_weight(&self, study: &Study) -> Vec<FieldProblem> {
+        let doubt = |(index, part): (usize, &Part)| {
+            let scene = part.stimulus.scene.as_ref()?;
+            let (key, cause) = match (scene.light_deg.len(), scene.directness) {
+                (1, _) => ("stimulus.scene.light_deg", "has only one direction"),
+                (_, 0.0) => ("stimulus.scene.directness", "has no direction at a directness of 0"),
+                _ => return None,
+            };
+            let is_own = self.changes(index).contains(&"stimulus.scene");
+            let key = if is_own { List::Parts.key(index, key) } else { key.into() };
+            Some(caution(&key, format!("The scene's light {cause}, so it cannot weigh the prior.")))
+        };
+        let mut cautions =
+            Vec::from_iter(study.design().parts().iter().enumerate().filter_map(doubt));
+        cautions.dedup();
         cautions
     }
 }

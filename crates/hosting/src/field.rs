@@ -91,7 +91,11 @@ impl Field {
 
     /// The key of the study file that a part overrides to change this field.
     pub fn setting(&self) -> &'static str {
-        if self.key.starts_with("stimulus.") { self.key } else { path(self.key)[0] }
+        match path(self.key)[..] {
+            ["stimulus", "scene", _] => "stimulus.scene",
+            ["stimulus", _] => self.key,
+            _ => path(self.key)[0],
+        }
     }
 
     pub(crate) fn problem(&self, rule: &str) -> FieldProblem {

@@ -1,6 +1,6 @@
 //! From a study, another draft or the browser's storage to a filled-in form.
 
-use experiment::{Feedback, Part, Question, Study};
+use experiment::{Feedback, Part, Question, Scene, Study};
 use serde_json::json;
 
 use crate::draft::{Draft, List, VERSION};
@@ -60,6 +60,9 @@ impl Draft {
             newer.typed.extend(self.typed);
             self = newer;
         }
+        if self.get("stimulus.scene").is_empty() {
+            self.offer_scene();
+        }
         (2..=VERSION).contains(&self.version).then_some(Self { version: VERSION, ..self })
     }
 
@@ -68,13 +71,22 @@ impl Draft {
         let mut draft = Self::empty();
         draft.set("adaptive.trials", "144");
         draft.set("feedback.duration_ms", &Feedback::default().duration_ms.to_string());
+        draft.offer_scene();
         let file = json!(part);
         trial_fields().for_each(|field| field.fill(&mut draft, &file));
         draft.set("adaptive", &part.adaptive.is_some().to_string());
+        draft.set("stimulus.scene", &part.stimulus.scene.is_some().to_string());
         let light =
             |feedback: &Feedback| if feedback.baseline.is_some() { "baseline" } else { "fixed" };
         draft.set("feedback", part.feedback.as_ref().map_or("", light));
         draft
+    }
+
+    /// Fills in the usual scene, and leaves it switched off.
+    fn offer_scene(&mut self) {
+        let file = json!({ "stimulus": { "scene": Scene::default() } });
+        form::SCENE.iter().for_each(|field| field.fill(self, &file));
+        self.set("stimulus.scene", "false");
     }
 
     fn fill_in_recruitment(&mut self, study: &Study) {

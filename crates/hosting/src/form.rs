@@ -10,7 +10,7 @@ use crate::recruitment::Platform;
 use crate::translation;
 
 /// The groups about trials, any of whose settings a part may change.
-pub const OF_TRIALS: [&[Field]; 5] = [LENGTH, ADAPTIVE, FIGURE, SHADING, TIMELINE];
+pub const OF_TRIALS: [&[Field]; 6] = [LENGTH, ADAPTIVE, FIGURE, SCENE, SHADING, TIMELINE];
 /// The groups that a preset replaces, beside [`OF_TRIALS`].
 pub(crate) const OF_DESIGN: [&[Field]; 3] = [SESSIONS, PREPARATION, ASSIGNMENT];
 /// The groups that a preset may add to.
@@ -92,6 +92,23 @@ pub const FIGURE: &[Field] = &[
     field("stimulus.contrast", Decimal, "Contrast").hint("From 0 to 1."),
 ];
 
+/// Lit objects round the figures.
+pub const SCENE: &[Field] = &[
+    field("stimulus.scene", Switch, "Set the figures in a lit scene")
+        .hint("Measures the prior's weight against the scene's light, whatever a person's noise.")
+        .steering(),
+    field("stimulus.scene.light_deg", Numbers, "Scene's lights (°)")
+        .hint("Mixed trial by trial. 90 is above, and 180 is left.")
+        .when(has_scene),
+    field("stimulus.scene.directness", Decimal, "Scene's directness")
+        .hint("From 0, with no shadows, to 1.")
+        .when(has_scene),
+];
+
+fn has_scene(draft: &Draft) -> bool {
+    draft.is_on("stimulus.scene")
+}
+
 fn has_four(draft: &Draft) -> bool {
     draft.get("stimulus.layout") != "one"
 }
@@ -114,7 +131,7 @@ pub const SHADING: &[Field] = &[
         .hint("For a screen that is not measured."),
     field("stimulus.gamma", Decimal, "Display gamma").hint("If empty, sRGB.").optional(),
     field("stimulus.backdrop", Picture(&[("", "None")]), "Backdrop")
-        .hint("A scene behind the figures. It is not turned.")
+        .hint("A picture behind the figures. It is not turned.")
         .optional(),
     field("stimulus.backdrop_deg", Decimal, "Backdrop size (°)")
         .hint("Its longer side.")

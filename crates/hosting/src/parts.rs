@@ -26,6 +26,7 @@ pub fn settings() -> impl Iterator<Item = (&'static str, &'static str)> {
         .filter(|field| fields_of(field.setting()).next().is_some_and(|f| f.key == field.key));
     first.map(|field| match field.setting() {
         "pause_ms" => ("pause_ms", "Inter-trial interval (ms)"),
+        "stimulus.scene" => ("stimulus.scene", "Lit scene"),
         setting => (setting, field.label),
     })
 }

@@ -37,6 +37,7 @@ pub const PRESETS: &[Preset] = presets! {
     "honeycomb", "Honeycomb", "One figure, 500 ms";
     "masked", "Brief and masked", "Against free viewing";
     "contrast", "Contrast", "3 levels, interleaved";
+    "scene", "Lit scene", "The prior's weight, 288 trials";
     "tilt", "Head tilt", "3 parts, counterbalanced";
     "training", "Training", "Before, feedback, after";
 };

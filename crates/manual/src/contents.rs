@@ -25,6 +25,7 @@ pub(crate) const CONTENTS: [(&str, &[Page]); 5] = [
         "Run a study",
         &[
             page("designing", "Designing"),
+            page("scene", "A lit scene"),
             page("online", "Online"),
             page("in-person", "In person"),
             page("children", "Children"),

@@ -54,3 +54,12 @@ fn interleaved_instructions_a_blank_text_and_a_missing_route_are_warned_about() 
     let file = Study::from_json(r#"{"text": {"continue": ""}}"#).unwrap();
     assert_eq!(warned(Draft::of(&file)), ["text.continue", "delivery.to"]);
 }
+
+#[test]
+fn a_scene_that_cannot_weigh_the_prior_is_pointed_out() {
+    for (key, text) in [("stimulus.scene.light_deg", "135"), ("stimulus.scene.directness", "0")] {
+        let mut scene = started_from("scene");
+        scene.set(key, text);
+        assert_eq!(warned(scene), [key]);
+    }
+}

@@ -206,3 +206,27 @@ fn a_pilot_starts_at_any_part_with_that_parts_own_trials() {
         }
     }
 }
+
+#[test]
+fn a_part_may_have_a_scene_of_its_own_or_none() {
+    let mut draft = preset("scene");
+    (0..2).for_each(|_| draft.add_part());
+    (1..3).for_each(|part| draft.set_changed(part, "stimulus.scene", true));
+    draft.set(&List::Parts.key(1, "stimulus.scene.directness"), "0.1");
+    draft.set(&List::Parts.key(2, "stimulus.scene"), "false");
+    let study = draft.study().unwrap();
+    let scenes = study.design().parts().iter().map(|part| part.stimulus.scene.as_ref());
+    let directness = Vec::from_iter(scenes.map(|scene| Some(scene?.directness)));
+    assert_eq!(directness, [Some(0.5), Some(0.1), None]);
+    assert_eq!(Draft::of(&study).study().unwrap(), study);
+}
+
+#[test]
+fn a_draft_from_before_scenes_needs_only_the_switch() {
+    let mut stored = serde_json::json!(Draft::default());
+    stored["typed"].as_object_mut().unwrap().retain(|key, _| !key.starts_with("stimulus.scene"));
+    let mut draft = Draft::restore(&stored.to_string()).unwrap();
+    assert_eq!(draft.trials().unwrap().stimulus.scene, None);
+    draft.set("stimulus.scene", "true");
+    assert_eq!(draft.trials().unwrap().stimulus.scene, Some(experiment::Scene::default()));
+}

@@ -44,7 +44,9 @@ fn the_drafts_of_0_2_open_whole_and_stay_whole_when_they_are_kept_again() {
     for (key, _) in Shelf(&browser).list() {
         let stored: Value = serde_json::from_str(&browser.short.borrow()[&key]).unwrap();
         let mut tab = Editor::new(Shelf(&browser), browser.read(&key));
-        assert_eq!(json!(tab.draft())["typed"], stored["typed"]);
+        for (field, typed) in stored["typed"].as_object().unwrap() {
+            assert_eq!(tab.draft().get(field), typed, "{field}");
+        }
         tab.keep();
         assert_eq!(browser.tab().draft(), tab.draft());
         match tab.draft().study() {

@@ -12,7 +12,9 @@ use super::state::Form;
 const LARGE_PX: f64 = 232.0;
 const SMALL_PX: f64 = 80.0;
 
-const TRIAL: Trial = Trial::new(Angle::UP, Position::TopLeft, Shape::Convex);
+/// Its scene is drawn only in a study that has one.
+const TRIAL: Trial =
+    Trial { scene: Some(Angle::UP), ..Trial::new(Angle::UP, Position::TopLeft, Shape::Convex) };
 
 /// The trials of a part, or of the study. While a value is half typed, the last good ones stay.
 fn trials(form: Form, part: Option<usize>) -> Memo<Option<Part>> {
@@ -26,8 +28,10 @@ fn stimulus(trials: Memo<Option<Part>>) -> Memo<Stimulus> {
 
 pub fn preview(form: Form) -> AnyView {
     let (stimulus, light_deg) = (stimulus(trials(form, None)), RwSignal::new(90.0));
+    let scene_deg = RwSignal::new(90.0);
     let draw = move |renderer: &Renderer| {
-        Some(renderer.trial(&Trial { light: light_deg.get().into(), ..TRIAL }))
+        let (light, scene) = (light_deg.get().into(), Some(scene_deg.get().into()));
+        Some(renderer.trial(&Trial { light, scene, ..TRIAL }))
     };
     let size = move || {
         let stimulus = stimulus.read();
@@ -42,6 +46,10 @@ pub fn preview(form: Form) -> AnyView {
             <div role="img" aria-label="Preview of the stimulus">{screen(stimulus, LARGE_PX, draw)}</div>
             <Slider name="preview-light" label="Preview with light from" value=light_deg
                 range=(0.0, 350.0, 10.0) shown=move || format!("{}°", light_deg.get()) />
+            <Show when=move || stimulus.read().scene.is_some()>
+                <Slider name="preview-scene" label="And the scene’s light from" value=scene_deg
+                    range=(0.0, 345.0, 15.0) shown=move || format!("{}°", scene_deg.get()) />
+            </Show>
             <figcaption class="quiet">{size}</figcaption>
         </figure>
     }

@@ -30,6 +30,7 @@ pub fn sections(form: Form) -> AnyView {
             "Stimulus",
             vec![
                 figure.into_any(),
+                group(table::SCENE),
                 folded("Sizes, shading and backdrop", &[table::SHADING]),
                 preview::timeline(form, None),
                 folded("Timing, mask and feedback", &[table::TIMELINE]),
