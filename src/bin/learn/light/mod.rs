@@ -1,5 +1,6 @@
-//! The explainer: from a shaded disc to a fitted prior, in seven steps, and four optional ones.
+//! The explainer: from a shaded disc to a fitted prior, in seven steps, and five optional ones.
 
+mod competing;
 mod evidence;
 mod expecting;
 mod figures;
@@ -42,15 +43,20 @@ fn lessons() -> AnyView {
         watching,
         doubting,
     ];
-    let second =
-        [evidence::lesson(), smoothing::lesson(fitter), noise::lesson(fitter), opposites::lesson()];
+    let second = [
+        evidence::lesson(),
+        smoothing::lesson(fitter),
+        noise::lesson(fitter),
+        competing::lesson(),
+        opposites::lesson(),
+    ];
     view! {
         {first.map(Lesson::view)}
         {divider(
             "Going further",
             "That is the whole idea: an image is ambiguous, a prior settles it, and enough answers \
              reveal the prior. The two-minute run measures yours in just this way. The rest is optional. \
-             It shows the sums behind the fit, and two things that no fit can tell.",
+             It shows the sums behind the fit, two things that discs alone cannot tell, and a way round one of them.",
         )}
         {second.map(Lesson::view)}
         <footer>
