@@ -1,5 +1,5 @@
-// Counts the frames of each fixation, stimulus and mask, with a full-screen picture at pixel ratio 3.
-// Usage: node benches/frames.js [TRIALS], a multiple of 36.
+// Counts the frames of each fixation, stimulus and mask, with a full-screen picture or scene at pixel ratio 3.
+// Usage: node benches/frames.js [TRIALS], a multiple of 36, and [picture|scene].
 
 import { download, launch, phone } from "../tests/browser/support/browser.js";
 import { goOn, nextScreen, rows } from "../tests/browser/support/participant.js";
@@ -70,11 +70,19 @@ function score(seen, file) {
     return [name, `${right.length} of ${own.length}`];
   });
   const late = file.filter((row) => Number(row.blank_ms) - Number(row.blank_asked_ms) > period);
-  return { ...Object.fromEntries(exact), "late blanks": late.length };
+  const firstBlank = Math.round(Number(file[0].blank_ms));
+  return {
+    ...Object.fromEntries(exact),
+    "late blanks": late.length,
+    "first blank, ms": firstBlank,
+  };
 }
 
 const browser = await launch();
-const picture = await (await browser.newPage()).evaluate(drawPicture);
+const looks =
+  process.argv[3] === "scene"
+    ? { scene: {} }
+    : { figure: await (await browser.newPage()).evaluate(drawPicture) };
 const study = {
   sessions: 1,
   blocks: trials / 36,
@@ -85,7 +93,7 @@ const study = {
   fixation_ms: asked.fixation,
   viewing_ms: asked.stimulus,
   mask_ms: asked.mask,
-  stimulus: { figure: picture, layout: "one", disc_deg: 60 },
+  stimulus: { ...looks, layout: "one", disc_deg: 60 },
 };
 const site = await serveSite({ files: { "study.json": study } });
 /** @type {Record<string, object>} */

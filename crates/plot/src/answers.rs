@@ -82,9 +82,9 @@ fn mean_fit(people: &[Vec<&Fit>], sign: Sign) -> Vec<Measure> {
     let mut line: Vec<Measure> = xs.map(|x| Measure { x, ..Measure::default() }).collect();
     for fits in people {
         let weight = 1.0 / (people.len() * fits.len()) as f64;
-        for observer in fits.iter().map(|fit| fit.observer()) {
+        for p_convex in fits.iter().map(|fit| fit.curve()) {
             for on in &mut line {
-                on.y += weight * observer.p_convex(Angle::from_bias(sign.of(on.x)));
+                on.y += weight * p_convex(Angle::from_bias(sign.of(on.x)));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The figures of an analysis.
 
 use experiment::Angle;
-use fit::{Effect, Estimate, Fit, Group, ObserverModel, Plan, Population, Tally, Verdict, group};
+use fit::{Estimate, Fit, Group, Population, Tally, Verdict, group};
 
 use crate::{
     Arrow, ArrowPlot, Axis, BiasPlot, BiasRow, Chart, Graduated, Ink, Mark, MeanArrow, PriorPlot,
@@ -24,9 +24,11 @@ impl Sample<'_> {
         self.fits.iter().copied().filter(|(_, fit)| fit.verdict.has_estimate())
     }
 
+    /// Its label and mean, unless its people show no common direction.
     fn mean(&self) -> Option<(String, Group)> {
         let label = if self.label.is_empty() { "Mean" } else { self.label };
-        Some((label.into(), group(self.fits.iter().map(|&(_, fit)| fit))?))
+        let group = group(self.fits.iter().map(|&(_, fit)| fit))?;
+        group.headline.interval_deg.is_some().then(|| (label.into(), group))
     }
 }
 
@@ -90,7 +92,8 @@ impl ArrowPlot {
                     length: group
                         .population
                         .as_ref()
-                        .and_then(Population::resultant_length).unwrap_or(group.resultant_length),
+                        .and_then(Population::resultant_length)
+                        .unwrap_or(group.resultant_length),
                     interval: group.headline.interval_deg.map(|ends| ends.map(Angle::from_bias)),
                     ink: mean_ink(index, samples),
                 }
@@ -112,7 +115,7 @@ impl PriorPlot {
         let mean = (fit.headline().direction(), fit.mean_vector_length);
         let mut plot = Self {
             answers,
-            curve: answer_curve(&fit.observer()),
+            curve: answer_curve(fit),
             mean: (fit.verdict == Verdict::ClearDirection).then_some(mean),
             ..Self::of_prior(fit)
         };
@@ -199,20 +202,6 @@ impl Chart {
         }
     }
 
-    /// The chance of a significant result at each size of study.
-    pub fn power(plan: &Plan) -> Self {
-        let points = plan.power_curve.iter().map(|at| (at.people.into(), 100.0 * at.power));
-        let enough = plan.people.map(|people| Mark::x(people.into(), format!("{people} people")));
-        let in_groups = plan.design.effect == Effect::BetweenGroups;
-        Self {
-            x: Axis::new(if in_groups { "People in each group" } else { "People" }),
-            y: Axis::new("Power (%)").range(0.0, 100.0).unit("%"),
-            series: vec![Series::line("", points)],
-            marks: enough.into_iter().chain([Mark::y(100.0 * plan.design.power, "")]).collect(),
-            ..Self::default()
-        }
-    }
-
     /// A histogram of response times. The slowest 2% share the last bar, so that one long pause
     /// does not squeeze all the rest into the first.
     pub fn response_times(rt_ms: &[f64]) -> Self {
@@ -237,8 +226,9 @@ impl Chart {
     }
 }
 
-fn answer_curve(observer: &ObserverModel) -> Vec<(Angle, f64)> {
-    Angle::grid(180).map(|angle| (angle, observer.p_convex(angle))).collect()
+fn answer_curve(fit: &Fit) -> Vec<(Angle, f64)> {
+    let p_convex = fit.curve();
+    Angle::grid(180).map(|angle| (angle, p_convex(angle))).collect()
 }
 
 pub(super) fn angle_axis(sign: Sign) -> Axis {

@@ -1,6 +1,7 @@
 //! The direction of light that people assumed, against that of the scene.
 
 use experiment::Angle;
+use fit::{AssumedLight, Fit};
 
 use crate::{GroupChart, GroupGrid, GroupSeries, Measure, Sign};
 
@@ -49,6 +50,23 @@ impl SceneFit {
 }
 
 impl SceneSeries {
+    /// One observer's dots and curve, if their answers had a scene and give an estimate.
+    pub fn of_fit(label: &str, fit: &Fit) -> Option<Self> {
+        let scene = fit.scene.as_ref().filter(|_| fit.verdict.has_estimate())?;
+        let point = |at: &AssumedLight| ScenePoint {
+            scene_deg: at.light.bias_deg(),
+            assumed_deg: at.bias_deg,
+            // Where the prior and the scene cancel, the direction may be any.
+            interval_deg: at.bias_interval_deg.or(Some([-180.0, 180.0])),
+        };
+        let curve = SceneFit { bias_deg: fit.headline().bias_deg, weight: fit.weight? };
+        Some(Self {
+            label: label.into(),
+            points: scene.scene_lights.iter().map(point).collect(),
+            fit: Some(curve),
+        })
+    }
+
     fn drawn(&self, sign: Sign) -> GroupSeries {
         let on_curve = |fit: SceneFit, scene_deg: f64| Measure {
             x: sign.of(scene_deg),

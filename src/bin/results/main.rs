@@ -9,6 +9,7 @@ mod details;
 mod example;
 mod scene;
 mod screen;
+mod weight;
 mod wording;
 mod worker;
 

@@ -12,7 +12,7 @@ use web::figure::{self, Canvas};
 use web_sys::Element;
 
 use crate::wording::Wording;
-use crate::{analysis, details};
+use crate::{analysis, details, weight};
 
 /// Which fit is shown. With both, the paper's prior is drawn over the robust one.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,6 +93,7 @@ impl Screen {
         let caveats = dom::append(parent, "p", "quiet", "");
         dom::append(parent, "p", "", &wording.personal("meaning", &[]));
         let key = dom::append(parent, "p", "quiet", "");
+        weight::show(parent, &wording, &robust);
         let aside = dom::append(parent, "div", "", "");
         let more = dom::append(parent, "details", "", "");
         dom::append(&more, "summary", "", text.get("result.details"));

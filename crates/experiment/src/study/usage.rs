@@ -113,6 +113,7 @@ impl Study {
                 self.show_result && self.sessions > 1 && self.conditions.len() > 1
             }
             ("result" | "plot", "simulated" | "code" | "class_failed" | "learn") => return None,
+            ("weight", _) | ("plot", "scene" | "assumed") => self.show_result && self.has_scene(),
             ("result" | "plot" | "stats", _) | ("download", "fit" | "svg" | "png") => {
                 self.show_result
             }
