@@ -1,7 +1,7 @@
 // Times the lab's and the command line's other features, each on a small input and on one ten times
 // as large. A time runs from the click or the command until the result is on the page or the disk.
 //
-//     node benches/features.js [FEATURE...]      (cohort, model, export, archive, plan, interpret)
+//     node benches/features.js [FEATURE...]      (cohort, model, export, archive, interpret)
 
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -83,7 +83,7 @@ const features = {
     const folder = await simulated({ sessions: 1, blocks: 4 }, 40 * times);
     return {
       "command line": await seconds(() => lightprior("fit", folder)),
-      page: await inLab(page, folder, "[data-group-bias-deg]"),
+      page: await inLab(page, folder, ".finding canvas"),
       "glmer, 40 people at a time": await secondsInR("lme4.R", folder),
     };
   },
@@ -94,7 +94,7 @@ const features = {
     const folder = await simulated(study, 40 * times);
     return {
       "command line": await seconds(() => lightprior("fit", folder, "--compare", "part")),
-      page: await inLab(page, folder, '[aria-busy="false"] [data-fitted]'),
+      page: await inLab(page, folder, "[data-fitted] canvas"),
     };
   },
 
@@ -122,20 +122,6 @@ const features = {
     const zip = await seconds(() => download(page, action("download-zip")));
     await page.getByRole("radio", { name: /JATOS/ }).check();
     return { zip, JATOS: await seconds(() => download(page, action("download-jatos"))) };
-  },
-
-  /** A plan for runs of 144 trials. */
-  async plan(page, times) {
-    await page.goto(`${site.url}lab.html#plan`);
-    await page.waitForSelector("[data-people]");
-    await page.getByLabel("Trials for each person").fill(String(144 * times));
-    const simulate = async () => {
-      await page.click(action("plan"));
-      await page.waitForSelector("[data-people]");
-    };
-    const even = await seconds(simulate);
-    await page.getByLabel(/^Adaptive/).check();
-    return { "even angles": even, adaptive: await seconds(simulate) };
   },
 
   /** A space of 100 interpretations, from its file to the report. */

@@ -1,5 +1,6 @@
 // Times the lab page from the drop of a folder of full-length simulated trial files until the
-// cohort's result is drawn, beside the time that R's mgcv takes only to fit the first folder.
+// result is drawn, and then the adding of one more file. For the first folder it also times the
+// page's export beside the command line's, and R: mgcv's fits alone, and with read.csv.
 //
 //     node benches/lab.js [FILES...]      (by default, 200 2000)
 //
@@ -9,10 +10,10 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { launch } from "../tests/browser/support/browser.js";
-import { drop, lightprior, openLab } from "../tests/browser/support/lab.js";
+import { download, launch } from "../tests/browser/support/browser.js";
+import { drop, lightprior, openLab, settled } from "../tests/browser/support/lab.js";
 import { serveSite } from "../tests/browser/support/site.js";
-import { secondsInR } from "./peer/r.js";
+import { secondsInR, secondsToReadInR } from "./peer/r.js";
 
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [200, 2000];
 
@@ -26,7 +27,7 @@ function watchMemory() {
   };
 }
 
-/** Runs in the page. Its `result` comes once a frame with the cohort's plots has been painted. */
+/** Runs in the page. Its `result` comes once a frame with the result's figure has been painted. */
 function watchDrop() {
   let [start, last, stall] = [0, performance.now(), 0];
   addEventListener("drop", () => (start = performance.now()), { capture: true });
@@ -37,7 +38,7 @@ function watchDrop() {
       [stall, last] = [Math.max(stall, now - last), now];
       const bytes = Reflect.get(window, "memory").buffer.byteLength;
       if (drawn) return resolve({ ms: now - start, stall, bytes });
-      drawn = document.querySelector("[data-group-bias-deg] ~ .figures canvas") !== null;
+      drawn = document.querySelector(".finding canvas") !== null;
       requestAnimationFrame(onFrame);
     };
     requestAnimationFrame(onFrame);
@@ -45,35 +46,68 @@ function watchDrop() {
   return { result };
 }
 
+/** @param {() => unknown} work */
+async function seconds(work) {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+/**
+ * @param {string} label
+ * @param {number} taken in seconds
+ * @param {Record<string, number>} [more]
+ */
+function record(label, taken, more) {
+  const each = Object.entries({ seconds: taken, ...more });
+  rows[label] = Object.fromEntries(each.map(([name, value]) => [name, +value.toFixed(2)]));
+}
+
+/**
+ * Times the export of what `page` shows, and the peers of its `taken` seconds for `folder`.
+ *
+ * @param {import("playwright-core").Page} page
+ * @param {string} folder
+ * @param {number} taken
+ */
+async function compare(page, folder, taken) {
+  const native = await seconds(() => lightprior("fit", folder, "--out", `${folder}-out`));
+  await page.click('[data-part="export"]');
+  const exported = await seconds(() => download(page, '[data-export="all"]'));
+  await page.click('[data-part="result"]');
+  record("fit --out", native);
+  record("the page's export", exported, { "× the other": exported / native });
+  const fits = await secondsInR("mgcv.R", folder);
+  if (!fits) return;
+  const whole = fits + secondsToReadInR(folder);
+  record("mgcv's fits alone", fits, { "× the other": fits / taken });
+  record("R with read.csv", whole, { "× the other": whole / taken });
+}
+
 const [browser, site] = await Promise.all([launch(), serveSite()]);
 const scratch = await mkdtemp(join(tmpdir(), "lightprior-bench-"));
 /** @type {Record<string, Record<string, number>>} */
 const rows = {};
 try {
+  const late = join(scratch, "late");
+  await lightprior("simulate", "--seed", "2", "--out", late);
   for (const files of sizes) {
     const folder = join(scratch, String(files));
     await lightprior("simulate", "--observers", String(files), "--lapse", "0.03", "--out", folder);
     const page = await browser.newPage();
+    page.setDefaultTimeout(600_000);
     await page.addInitScript(watchMemory);
     await openLab(page, site.url);
     const watch = await page.evaluateHandle(watchDrop);
     await drop(page, folder);
     const { ms, stall, bytes } = await watch.evaluate(({ result }) => result);
-    await page.waitForSelector(`[data-observers="${files}"]`);
+    await settled(page, files);
+    const costs = { "longest stall, ms": stall, "page's wasm MB": bytes / 2 ** 20 };
+    record(`the page, ${files} files`, ms / 1000, costs);
+    const addOne = () => drop(page, late).then(() => settled(page, files + 1));
+    record(`one more than ${files}`, await seconds(addOne));
+    if (files === sizes[0]) await compare(page, folder, ms / 1000);
     await page.close();
-    rows[`lab page, ${files} files`] = {
-      seconds: +(ms / 1000).toFixed(2),
-      "ms each": +(ms / files).toFixed(1),
-      "longest stall, ms": Math.round(stall),
-      "page's wasm MB": Math.round(bytes / 2 ** 20),
-    };
-  }
-  const seconds = await secondsInR("mgcv.R", join(scratch, String(sizes[0])));
-  if (seconds) {
-    rows[`mgcv, fits only, ${sizes[0]}`] = {
-      seconds: +seconds.toFixed(2),
-      "ms each": +((1000 * seconds) / sizes[0]).toFixed(1),
-    };
   }
   console.table(rows);
 } finally {

@@ -29,3 +29,12 @@ export async function secondsInR(script, folder) {
   await rm(counts);
   return Number(seconds);
 }
+
+/**
+ * The seconds that R takes to read the trial files in `folder` and count their answers.
+ *
+ * @param {string} folder
+ */
+export function secondsToReadInR(folder) {
+  return Number(execFileSync("Rscript", [join(root, "benches/peer/read-csv.R"), folder]));
+}

@@ -5,6 +5,7 @@ import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { download, inspect, launch, newPage, phone } from "./support/browser.js";
+import { lightprior } from "./support/lab.js";
 import { play, rows } from "./support/participant.js";
 import { startServer } from "./support/server.js";
 import { root, serveSite } from "./support/site.js";
@@ -91,7 +92,7 @@ test("the lab shows who has started and finished, and downloads and analyses it"
 
   await page.click('[data-action="analyse-collected"]');
   await page.waitForSelector('body[data-screen="cohort"] .analyse[data-busy="false"]');
-  assert.match(await page.innerText(".analyse"), /2 observers/);
+  assert.match(await page.innerText(".analyse"), /2 participants/);
 
   const latecomer = await newPage(t, browser);
   await latecomer.goto(`${server.url}?participant=P03`);
@@ -101,7 +102,7 @@ test("the lab shows who has started and finished, and downloads and analyses it"
   await row("Sessions", "P03 pilot 1 Finished 16").waitFor();
   await page.click('[data-action="analyse-collected"]');
   // The new zip and study file take the places of the old.
-  await page.getByText("3 observers from 2 files").waitFor();
+  await page.getByText("3 participants from 2 files").waitFor();
 });
 
 /** Opens Collect in a new tab, signed in. */
@@ -153,8 +154,13 @@ test("someone found by their receipt is erased, and leaves the open analysis", a
   await inspect(page, "collect-erased");
   assert.equal((await own.exported()).length, 2);
   await page.getByRole("link", { name: "Analyse", exact: true }).click();
-  await page.getByText(/^2 simulated (observers|participants)/).waitFor();
-  assert.doesNotMatch(await page.textContent(".analyse"), /sim1-002/);
+  await page.getByText(/^2 simulated participants/).waitFor();
+  await page.getByText("Erased, and in no result or export: sim1-002.").waitFor();
+
+  await own.kill();
+  await lightprior("withdraw", "sim1-003", "--data", own.data);
+  await own.restart();
+  await page.getByText(/^1 simulated participant/).waitFor();
 });
 
 test("Collect says that a study is not collected here, and asks for a changed secret", async (t) => {

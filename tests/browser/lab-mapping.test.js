@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { desktop, download, inspect, launch, newPage, phone } from "./support/browser.js";
-import { drop, lightprior, openLab, settled } from "./support/lab.js";
+import { drop, fitJson, headline, lightprior, openLab, settled } from "./support/lab.js";
 import { root, serveSite } from "./support/site.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -52,8 +52,7 @@ async function pick(page, choices) {
 async function applyAndExport(page, observers) {
   await page.click('[data-action="apply-mapping"]');
   await settled(page, observers);
-  await page.click('[data-part="export"]');
-  return JSON.parse((await download(page, '[data-export="fit.json"]')).bytes.toString());
+  return fitJson(page);
 }
 
 for (const device of [desktop, phone]) {
@@ -182,42 +181,41 @@ test("both jsPsych samples give the same counts through one mapping", needsSampl
   assert.deepEqual(fromJson.answers, fromCsv.answers);
 });
 
-for (const device of [desktop, phone]) {
-  test(`several mappings live together at ${device.viewport.width} px`, async (t) => {
-    const tools = join(root, "tests/fixtures/import/tools");
-    const page = await newPage(t, browser, device);
-    await openLab(page, site.url);
-    await drop(page, join(tools, "clockwise.csv"), join(tools, "swapped-keys.csv"));
-    await settled(page, 1);
-    await inspect(page, "lab-assumed");
+test("several mappings live together", async (t) => {
+  const tools = join(root, "tests/fixtures/import/tools");
+  const page = await newPage(t, browser, phone);
+  await openLab(page, site.url);
+  await drop(page, join(tools, "clockwise.csv"), join(tools, "swapped-keys.csv"));
+  await settled(page, 1);
+  await inspect(page, "lab-assumed");
 
-    await page.click('[data-notice="assumed"] [data-action="map"]');
-    assert.equal(await page.inputValue('[name="scope"]'), "clockwise.csv");
-    await page.setInputFiles('[name="mapping"]', join(tools, "clockwise.mapping.json"));
-    await page.click('[data-action="apply-mapping"]');
-    await page.waitForSelector('[data-notice="assumed"]', { state: "detached" });
+  await page.click('[data-notice="assumed"] [data-action="map"]');
+  assert.equal(await page.inputValue('[name="scope"]'), "clockwise.csv");
+  assert.equal(await page.locator('[name="response"], [name="participant"]').count(), 0);
+  await pick(page, { zero: "Up", direction: "Clockwise", unit: "Degrees", of: "The bright side" });
+  await page.click('[data-action="apply-mapping"]');
+  await page.waitForSelector('[data-notice="assumed"]', { state: "detached" });
 
-    await page.click('[data-notice="unmapped"] [data-action="map"]');
-    await page.setInputFiles('[name="mapping"]', join(tools, "plain.mapping.json"));
-    await page.waitForSelector("[data-angle-deg]");
-    await page.getByText("The keys were counterbalanced").click();
-    await pick(page, {
-      participant: "who",
-      condition: "bump_key",
-      counterbalance: "bump_key",
-      "counterbalance:f": "As above",
-      "counterbalance:j": "Swapped",
-    });
-    await inspect(page, "lab-counterbalance");
-    const { observers } = await applyAndExport(page, 3);
-    for (const [index, expected] of [35, 15, 20].entries()) {
-      assert(Math.abs(observers[index].bias_deg - expected) < 8, observers[index].id);
-    }
-    await page.click('[data-part="files"]');
-    assert.equal(await page.locator('[data-action="remove-mapping"]').count(), 2);
-    await inspect(page, "lab-mappings");
+  await page.click('[data-notice="unmapped"] [data-action="map"]');
+  await page.setInputFiles('[name="mapping"]', join(tools, "plain.mapping.json"));
+  await page.waitForSelector("[data-angle-deg]");
+  await page.getByText("The keys were counterbalanced").click();
+  await pick(page, {
+    participant: "who",
+    condition: "bump_key",
+    counterbalance: "bump_key",
+    "counterbalance:f": "As above",
+    "counterbalance:j": "Swapped",
   });
-}
+  await inspect(page, "lab-counterbalance");
+  const { observers } = await applyAndExport(page, 3);
+  for (const [index, expected] of [35, 15, 20].entries()) {
+    assert(Math.abs(observers[index].bias_deg - expected) < 8, observers[index].id);
+  }
+  await page.click('[data-part="files"]');
+  assert.equal(await page.locator('[data-action="remove-mapping"]').count(), 2);
+  await inspect(page, "lab-mappings");
+});
 
 test("a column that varies within people divides them once it is ticked", async (t) => {
   const rows = Array.from({ length: 48 }, (_, i) => {
@@ -251,47 +249,23 @@ test("a mapping is not lost unasked by cancelling the reading that it starts", a
   await settled(page, 3);
 });
 
-test("a typed model divides people by a column that varies within them", async (t) => {
-  const rows = Array.from({ length: 4 * 96 }, (_, i) => {
-    const [person, angle, post] = [Math.floor(i / 96), (i % 12) * 30, i % 96 >= 48];
-    const convex = (angle + 360 - 30 * ((person + (post ? person >> 1 : 0)) % 3)) % 360 < 180;
-    return `p${person},${angle},${convex ? "convex" : "concave"},${post ? "post" : "pre"},g${person % 2}`;
-  });
-  const table = join(scratch, "groups.csv");
-  await writeFile(table, ["participant,angle_deg,response,phase,group", ...rows].join("\n"));
+test("a header that comes again is asked about, and a dropped mapping is used", async (t) => {
+  const block = (/** @type {number} */ turn) =>
+    Array.from({ length: 24 }, (_, i) => `${15 * i},${(15 * i + turn) % 360 < 180 ? "f" : "j"}`);
+  const [table, mapping] = ["blocks.csv", "dropped.json"].map((name) => join(scratch, name));
+  await writeFile(table, [0, 15, 0, 345].flatMap((turn) => ["deg,key", ...block(turn)]).join("\n"));
+  const response = { column: "key", convex: ["f"], concave: ["j"] };
+  const convention = { zero: "right", direction: "anticlockwise", unit: "degrees" };
+  const angle = { column: "deg", of: "bright_side", ...convention };
+  await writeFile(mapping, JSON.stringify({ response, angle }));
   const page = await newPage(t, browser);
   await openLab(page, site.url);
-  await drop(page, table);
-  await settled(page, 4);
-  await page.getByText("Order of levels, and the formula").click();
-  await page.getByLabel("Formula").fill("bias ~ phase");
-  await page.keyboard.press("Enter");
-  await settled(page, 8);
-  await page.waitForSelector('[data-fitted="bias ~ phase"]');
-
-  const factor = page.getByLabel("phase (pre, post)");
-  await factor.click();
-  await page.getByText("Take phase out of your models first.").waitFor();
-  assert(await factor.isChecked());
-  await inspect(page, "lab-within-model");
-  page.once("dialog", (dialog) => dialog.accept());
-  await page.click('[data-action="remove-model"]');
-  await factor.click();
-  await settled(page, 4);
-
-  await page.evaluate(() => {
-    const watcher = new MutationObserver(() => {
-      if (!document.querySelector('[data-busy="true"]')) return;
-      watcher.disconnect();
-      document.querySelector('[data-action="cancel"]')?.dispatchEvent(new MouseEvent("click"));
-    });
-    watcher.observe(document.body, { subtree: true, attributeFilter: ["data-busy"] });
-  });
-  await page.getByLabel("Formula").fill("bias ~ phase");
-  await page.keyboard.press("Enter");
-  await page.click('[data-part="export"]');
-  await page.click('[data-export="analysis.json"]');
-  await page.getByText("the fits that a model needs were cancelled").waitFor();
-  await factor.click();
-  await settled(page, 8);
+  await drop(page, table, mapping);
+  await page.locator("[data-question]", { hasText: "the header comes again" }).waitFor();
+  await page.click('[data-notice="unmapped"] [data-action="map"]');
+  assert(await page.isDisabled('[data-action="apply-mapping"]'));
+  await pick(page, { person: "The file is one participant" });
+  await page.click('[data-action="apply-mapping"]');
+  await settled(page, 1);
+  assert.match(await headline(page), /^The prior of blocks/);
 });

@@ -49,18 +49,18 @@ async function labWith(t, folder) {
 
 test("an exclusion outlasts new fits, a second condition, Back, the header and a reload", async (t) => {
   const { page, asked } = await labWith(t, upright);
-  await page.click('[data-part="observers"]');
+  await page.click('[data-part="participants"]');
   await page.getByLabel("Include sim1-002").uncheck();
-  await page.getByLabel("Why sim1-002 is excluded").pressSequentially("fell ");
+  await page.getByLabel("Why sim1-002 is excluded").selectOption("inattention");
+  await page.getByLabel("Private note on sim1-002").pressSequentially("fell ");
   await drop(page, upright);
-  await page.getByText("from 6 files").waitFor();
   await settled(page, 3);
   await page.keyboard.type("asleep");
-  assert.equal(await page.getByLabel("Why sim1-002 is excluded").inputValue(), "fell asleep");
+  assert.equal(await page.getByLabel("Private note on sim1-002").inputValue(), "fell asleep");
 
   await drop(page, tilted);
   await settled(page, 6);
-  await page.getByText("2 excluded").waitFor();
+  await page.getByText("3 simulated participants from 6 files, 1 excluded").waitFor();
   await page.click('[data-observer="sim1-002 (tilted)"]');
   await page.waitForSelector(".sessions canvas");
   await inspect(page, "lab-excluded-person");
@@ -68,7 +68,7 @@ test("an exclusion outlasts new fits, a second condition, Back, the header and a
   await page.goBack();
   await page.waitForSelector('body[data-screen="cohort"]');
   await page.click("nav.site [aria-current]");
-  await page.getByText("1 excluded").waitFor();
+  await page.getByText("1 partly excluded").waitFor();
   assert.deepEqual(asked, []);
 
   await page.reload();
@@ -76,38 +76,40 @@ test("an exclusion outlasts new fits, a second condition, Back, the header and a
   await page.getByText("kept, with 1 exclusion").waitFor();
   await inspect(page, "lab-kept");
   await drop(page, upright, tilted);
-  await page.click('[data-part="observers"]');
+  await page.click('[data-part="participants"]');
+  await page.getByText("1 partly excluded").waitFor();
   const reason = page.getByLabel("Why sim1-002 (tilted) is excluded");
-  await page.getByText("1 excluded").waitFor();
-  assert.equal(await reason.inputValue(), "fell asleep");
+  assert.equal(await reason.inputValue(), "inattention");
   await page.getByLabel("Include sim1-002 (tilted)").check();
-  assert.match(asked[1], /forget the reason “fell asleep”/);
+  assert.match(asked[1], /forget the note “fell asleep”/);
 });
 
-test("the sessions' plots follow σ, and a saved figure names nobody", async (t) => {
+test("a saved figure names nobody", async (t) => {
   const { page } = await labWith(t, upright);
-  await page.click('[data-part="observers"]');
+  await page.click('[data-part="participants"]');
   await page.click('[data-observer="sim1-002"]');
-  await page.waitForSelector(".sessions canvas");
-  const saved = () => download(page, '[aria-label$="sessions as SVG"]');
-  const before = await saved();
-  assert.equal(before.name, "anon-002_sessions.svg");
-  const drawn = () => page.$eval(".sessions canvas", (/** @type {any} */ own) => own.toDataURL());
-  const picture = await drawn();
-  await page.fill('[name="sigma-slider"]', "0.5");
-  await page.waitForFunction(
-    (old) => /** @type {any} */ (document.querySelector(".sessions canvas")).toDataURL() !== old,
-    picture,
-  );
-  assert.notDeepEqual((await saved()).bytes, before.bytes);
-  const prior = (await download(page, '[aria-label$="prior as SVG"]')).bytes.toString();
-  assert(prior.includes("anon-002") && !prior.includes("sim1-"));
+  await page.waitForSelector("[data-bias-deg]");
+  const { name, bytes } = await download(page, '.pair [aria-label$="prior as SVG"]');
+  assert.match(name, /^anon-00\d_prior\.svg$/);
+  assert(bytes.includes(name.split("_")[0]) && !bytes.includes("sim1-"));
+});
+
+test("the simulated example is never pooled with the user's own files", async (t) => {
+  const page = await newPage(t, browser);
+  await openLab(page, site.url);
+  await page.click('[data-action="example"]');
+  await page.click('[data-part="participants"]');
+  await page.getByLabel("Include sim-01").uncheck();
+  await page.getByText("1 excluded").waitFor();
+  await drop(page, upright);
+  await page.getByText(/^3 simulated participants from 3 files$/).waitFor();
+  assert.equal(await page.locator('[data-notice="simulated"]').count(), 0);
 });
 
 test("an erased person is in no export, and the export and its analysis repeat the rest", async (t) => {
   const { page } = await labWith(t, upright);
   await settled(page, 3);
-  await page.click('[data-part="observers"]');
+  await page.click('[data-part="participants"]');
   await page.getByLabel("Include sim1-003").uncheck();
   await page.click('[data-observer="sim1-001"]');
   await page.click('[data-action="erase"]');
@@ -133,8 +135,9 @@ test("an erased person is in no export, and the export and its analysis repeat t
   await page.click('[data-part="export"]');
   assert.deepEqual((await download(page, '[data-export="fit.json"]')).bytes, zip["fit.json"]);
 
-  page.removeAllListeners("dialog");
-  page.once("dialog", (dialog) => dialog.accept());
+  await page.click('[data-action="clear"]');
+  await drop(page, upright);
+  await settled(page, 2);
   await page.click('[data-action="unerase"]');
   await settled(page, 3);
 });

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join, relative, sep } from "node:path";
 import { after, test } from "node:test";
 import { desktop, download, inspect, launch, newPage, phone } from "./support/browser.js";
-import { drop, lightprior, openLab, settled } from "./support/lab.js";
+import { drop, headline, lightprior, openLab, settled } from "./support/lab.js";
 import { serveSite } from "./support/site.js";
 import { unzip } from "./support/zip.js";
 
@@ -63,20 +63,17 @@ test("a dropped folder gives the same export as the command line", async (t) => 
   await drop(page, folder);
   await settled(page, 7);
 
-  // The design proposes this model. Ticked again, it is the user's own.
-  await page.getByLabel("By condition").uncheck();
-  await page.getByLabel("By condition").check();
-  await page.click('[data-part="observers"]');
-  await page.click('[data-exclude="one_key"]');
+  await page.click('[data-part="participants"]');
+  await page.check('[data-exclude="one_key"] input');
   await page.getByLabel("Include sim1-002").uncheck();
-  await page.getByLabel("Why sim1-002 is excluded").fill("=asked to withdraw");
+  await page.getByLabel("Private note on sim1-002").fill("=asked to withdraw");
   await page.click('[data-part="export"]');
   const archive = await download(page, '[data-export="all"]');
   const zip = unzip(archive.bytes);
 
   const out = join(scratch, "out");
   const choices = ["--exclude-flagged", "one_key", "--exclude", "sim1-002==asked to withdraw"];
-  await lightprior("fit", folder, ...choices, "--compare", "condition", "--out", out);
+  await lightprior("fit", folder, ...choices, "--out", out);
   const entries = await readdir(out, { recursive: true, withFileTypes: true });
   const paths = entries
     .filter((entry) => entry.isFile() && !entry.name.startsWith("."))
@@ -87,15 +84,16 @@ test("a dropped folder gives the same export as the command line", async (t) => 
     // The two draw type with different fonts, so only a PNG's header, with its size, is the same.
     if (path.endsWith(".png"))
       assert.deepEqual(zip[path].subarray(0, 24), expected.subarray(0, 24));
+    else if (path.endsWith(".tiff")) assert.equal(zip[path].toString("latin1", 0, 4), "II*\0");
     else assert.equal(rounded(zip[path]), rounded(expected), path);
   }
   for (const name of ["report.html", "rows.csv"])
     assert.deepEqual((await download(page, `[data-export="${name}"]`)).bytes, zip[name]);
 
   await page.click('[data-part="result"]');
-  const { population } = JSON.parse(zip["fit.json"].toString());
-  assert.equal(population.people, 5);
-  assert(Math.abs((await numberIn(page, "data-group-bias-deg")) - population.bias_deg) < 1e-6);
+  const [finding] = (await headline(page)).split("(");
+  assert(zip["report.html"].includes(finding), finding);
+  assert(!paths.some((path) => path.startsWith("figures/observers/")));
 
   // The export holds every trial, so dropped as a zip it gives the same people.
   page.once("dialog", (dialog) => dialog.accept());
@@ -104,12 +102,14 @@ test("a dropped folder gives the same export as the command line", async (t) => 
   await writeFile(join(scratch, archive.name), archive.bytes);
   await drop(page, join(scratch, archive.name));
   await settled(page, 7);
+  await page.getByText("2 excluded").waitFor();
+  assert.equal(await page.locator('[data-notice="joined"]:visible').count(), 0);
   assert.deepEqual(sent, [], "nothing is uploaded");
 });
 
 test("bad files are named, copies count once, and the user chooses between two runs", async (t) => {
   const folder = await simulate("messy", "--bias 30");
-  const [name] = await readdir(folder);
+  const [name] = (await readdir(folder)).filter((own) => own.endsWith(".csv"));
   await cp(join(folder, name), join(folder, "copy.csv"));
   await simulate("messy/again", "--bias -30");
   const header = "participant,angle_deg,response\n";
@@ -134,24 +134,30 @@ test("bad files are named, copies count once, and the user chooses between two r
     .getByText("Keep")
     .click();
   await page.waitForSelector('[data-notice="repeated"]', { state: "detached" });
-  await page.click('[data-part="result"]');
-  assert(Math.abs((await numberIn(page, "data-group-bias-deg")) + 30) < 8);
+  await page.click('[data-part="participants"]');
+  const kept = page.locator(".people tr:not(.excluded)", { hasText: "sim1-001" });
+  assert.match(await kept.locator("td:nth-child(4)").innerText(), /^[−-]\d\d/);
 
-  await page.click('[data-part="files"]');
-  await page.getByRole("row", { name: "bad.csv" }).getByText("Remove").click();
+  // Mended and added again, a file takes the place of its earlier version.
+  await writeFile(join(folder, "bad.csv"), `${header}p,90,convex\n`);
+  await page.setInputFiles('[name="folder"]', folder);
   await page.getByText("1 file that could not be read").waitFor();
-  await page.click('[data-part="observers"]');
-  await page.getByRole("button", { name: "<img src=x>" }).click();
-  await page.getByText("There are too few answers").waitFor();
+  await page.getByText("from 6 files").waitFor();
+  await page.click('[data-part="files"]');
+  await page.getByRole("row", { name: "huge.csv" }).getByText("Remove").click();
+  await page.waitForSelector('[data-notice="unreadable"]', { state: "detached" });
+  await page.click('[data-part="participants"]');
+  await page.getByRole("button", { name: "<img src=x>", exact: true }).click();
+  await page.locator("[data-bias-deg]", { hasText: "too few answers" }).waitFor();
   assert.equal(await page.locator("img").count(), 0);
 });
 
 test("a large cohort is paged and sorted, and a cancelled refit changes nothing", async (t) => {
   const page = await newPage(t, browser);
   await openLab(page, site.url);
-  await drop(page, await simulate("many", "--observers 30"));
+  await drop(page, await simulate("many", "--observers 30 --spread 10"));
   await settled(page, 30);
-  const before = await numberIn(page, "data-group-bias-deg");
+  const before = await headline(page);
 
   await page.click(".settings summary");
   await page.selectOption('[name="method"]', { label: "paper" });
@@ -164,14 +170,14 @@ test("a large cohort is paged and sorted, and a cancelled refit changes nothing"
   await page.getByText("0 of 30").waitFor();
   await page.click('[data-action="cancel"]');
   await settled(page, 30);
-  assert.equal(await numberIn(page, "data-group-bias-deg"), before);
+  assert.equal(await headline(page), before);
 
   await page.fill('[name="bootstrap"]', "0");
   await page.fill('[name="lambda"]', "400");
   await page.click('[data-action="refit"]');
   await page.getByText("Method paper, σ = 2 dB, λ = 400").waitFor();
 
-  await page.click('[data-part="observers"]');
+  await page.click('[data-part="participants"]');
   await page.getByRole("button", { name: "Bias" }).click();
   const biases = () => page.locator(".people tbody td:nth-child(4)").allInnerTexts();
   const first = await biases();
@@ -194,6 +200,7 @@ test("the observer view draws a leftward prior on the left, and refits at once",
   await openLab(page, site.url);
   await drop(page, folder);
   await settled(page, 1);
+  await page.click('[data-part="participants"]');
   await page.click("[data-observer]");
   await page.waitForSelector("[data-suits-model]");
 
@@ -224,8 +231,42 @@ test("the observer view draws a leftward prior on the left, and refits at once",
   await page
     .locator(".estimates tbody tr:first-child td:last-child", { hasText: " to " })
     .waitFor();
-  const png = await download(page, '[aria-label$="prior as PNG"]');
+  const png = await download(page, '.pair [aria-label$="prior as PNG"]');
   assert.equal(png.bytes.readUInt32BE(16), 1680);
+});
+
+test("adding a file costs one fit, in the worker that reads it", async (t) => {
+  const page = await newPage(t, browser);
+  await page.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    Reflect.set(window, "asked", []);
+    Worker.prototype.postMessage = function (/** @type {any} */ message) {
+      Reflect.get(window, "asked").push(...message[2].map(() => message[1]));
+      postMessage.call(this, message);
+    };
+  });
+  const asked = () => page.evaluate(() => Reflect.get(window, "asked").splice(0));
+  await openLab(page, site.url);
+  await drop(page, await simulate("first", "--observers 21 --seed 4"));
+  await settled(page, 21);
+  assert.deepEqual(await asked(), Array(21).fill("read"));
+  await drop(page, await simulate("late", "--seed 5"));
+  await settled(page, 22);
+  await page.click('[data-part="participants"]');
+  await page.getByLabel("Include sim4-002").uncheck();
+  await page.getByText("1 excluded").waitFor();
+  assert.deepEqual(await asked(), ["read"]);
+});
+
+test("a folder that a command left half moved is not read as whole", async (t) => {
+  const folder = await simulate("half", "--observers 2");
+  const list = { version: 1, files: {}, arriving: { "late.csv": "0" } };
+  await writeFile(join(folder, ".lightprior-by-export"), JSON.stringify(list));
+  const page = await newPage(t, browser);
+  await openLab(page, site.url);
+  await drop(page, folder);
+  await page.locator("[data-question]", { hasText: "was cut off" }).waitFor();
+  assert.equal(await page.locator(".finding").count(), 0);
 });
 
 for (const device of [desktop, phone]) {
@@ -235,11 +276,12 @@ for (const device of [desktop, phone]) {
     await inspect(page, "lab-empty");
     await page.click('[data-action="example"]');
     await settled(page, 12);
-    await page.getByText("12 simulated observers").waitFor();
-    // The design proposes this model. Ticked again, it is the user's own.
-    await page.getByLabel("By condition").uncheck();
-    await page.getByLabel("By condition").check();
-    for (const part of ["result", "plots", "files", "export", "observers"]) {
+    await page.getByText("12 simulated participants").waitFor();
+    await inspect(page, "lab-headline");
+    await page.click(".further summary");
+    await page.click(".titles summary");
+    await inspect(page, "lab-further");
+    for (const part of ["plots", "files", "export", "participants"]) {
       await page.click(`[data-part="${part}"]`);
       await inspect(page, `lab-${part}`);
     }
@@ -259,12 +301,5 @@ for (const device of [desktop, phone]) {
     await page.waitForSelector('[data-observer="sim-12"]:focus');
     assert(!(await page.getByLabel("Include sim-11").isChecked()));
     await inspect(page, "lab-excluded");
-
-    await page.getByRole("link", { name: "Plan" }).click();
-    const people = await numberIn(page, "data-people");
-    await inspect(page, "lab-plan");
-    await page.fill('[name="effect-size"]', "5");
-    await page.click('[data-action="plan"]');
-    assert((await numberIn(page, "data-people")) > 3 * people, "half the effect needs more people");
   });
 }

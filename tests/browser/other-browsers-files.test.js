@@ -66,7 +66,7 @@ for (const [name, engine] of Object.entries(engines)) {
         await rm(folder, { recursive: true });
       });
       await lightprior("simulate", "--observers", "5", "--out", join(folder, "nested"));
-      const { population } = JSON.parse(await lightprior("fit", folder, "--json", "--no-checks"));
+      const printed = (await lightprior("fit", folder, "--no-checks")).replace(/\s+/g, " ");
 
       const browser = await drive(t, /** @type {any} */ (engine));
       await browser.goto(`${site.url}lab.html`);
@@ -77,12 +77,9 @@ for (const [name, engine] of Object.entries(engines)) {
       const files = (await readdir(join(folder, "nested"))).map((n) => join(folder, "nested", n));
       await browser.type("#dragged", asFolder ? folder : files.join("\n"));
       assert.equal(Boolean(await browser.run(dropChosenFolder)), asFolder);
-      const bias = await eventually("the group's result", () =>
-        browser.run(() =>
-          document.querySelector("[data-group-bias-deg]")?.getAttribute("data-group-bias-deg"),
-        ),
-      );
-      assert(Math.abs(Number(bias) - population.bias_deg) < 1e-6);
+      const headline = await browser.text(".finding .headline");
+      const [interval] = headline.match(/\S+° to \S+°/) ?? [];
+      assert(interval && printed.includes(interval), headline);
 
       await browser.text('[data-busy="false"]');
       await browser.run(catchPng);

@@ -2,6 +2,7 @@
 
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { download } from "./browser.js";
 import { program } from "./site.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -48,4 +49,23 @@ export async function drop(page, ...files) {
 export async function settled(page, observers) {
   const selector = `[data-busy="false"] [data-observers="${observers}"]`;
   await page.waitForSelector(selector, { state: "attached" });
+}
+
+/**
+ * The first result's headline, once the page has no more to do.
+ *
+ * @param {Page} page
+ */
+export function headline(page) {
+  return page.locator('[data-busy="false"] .finding .headline').first().innerText();
+}
+
+/**
+ * What the page exports as `fit.json`. It leaves the Export view open.
+ *
+ * @param {Page} page
+ */
+export async function fitJson(page) {
+  await page.click('[data-part="export"]');
+  return JSON.parse((await download(page, '[data-export="fit.json"]')).bytes.toString());
 }
