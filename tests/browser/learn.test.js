@@ -178,7 +178,7 @@ test("a worker that cannot load is reported", async (t) => {
 test("a scene lit from below turns the bump into a dent, unless the prior outweighs it", async (t) => {
   const { lesson } = await open(t, "compete");
   await drag(lesson, "Scene’s light", [0, -0.88]);
-  await reads(lesson, "The disc is seen as", "a bump");
-  await lesson.getByRole("slider").fill("0.5");
   await reads(lesson, "The disc is seen as", "a dent");
+  await lesson.getByRole("slider").fill("1.3");
+  await reads(lesson, "The disc is seen as", "a bump");
 });

@@ -101,7 +101,7 @@ pub const SCENE: &[Field] = &[
         .hint("Mixed trial by trial. 90 is above, and 180 is left.")
         .when(has_scene),
     field("stimulus.scene.directness", Decimal, "Scene's directness")
-        .hint("From 0, with no shadows, to 1.")
+        .hint("From 0, with no direction, to 1.")
         .when(has_scene),
 ];
 

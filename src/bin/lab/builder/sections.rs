@@ -12,7 +12,7 @@ pub fn sections(form: Form) -> AnyView {
     let folded = |title, groups| fold(form, title, groups, ().into_any());
     let length = view! { <div class="joined">{group(table::SESSIONS)}{group(table::LENGTH)}</div> };
     let figure =
-        view! { <div class="stimulus">{preview::preview(form)}{group(table::FIGURE)}</div> };
+        view! { <div class="stimulus">{preview::preview(form)}<div>{group(table::FIGURE)}{group(table::SCENE)}</div></div> };
     vec![
         group(table::NAME),
         section("Start from", vec![presets(form)]),
@@ -30,7 +30,6 @@ pub fn sections(form: Form) -> AnyView {
             "Stimulus",
             vec![
                 figure.into_any(),
-                group(table::SCENE),
                 folded("Sizes, shading and backdrop", &[table::SHADING]),
                 preview::timeline(form, None),
                 folded("Timing, mask and feedback", &[table::TIMELINE]),

@@ -10,12 +10,12 @@ use crate::widgets::{Lesson, Stage, circle, disc, line, pin, ring_handle, stat};
 const SCENE_PIXELS: f64 = 480.0;
 const ORBIT: f64 = 0.88;
 /// The length of the scene's pull, which is the unit of the prior's.
-const UNIT: f64 = 0.26;
+const UNIT: f64 = 0.32;
 /// The disc is bright at the top, and the prior points there too.
 const BUMP: Trial = Trial::new(Angle::UP, Position::TopLeft, Shape::Convex);
 
 pub fn lesson() -> Lesson {
-    let (light, weight) = (RwSignal::new(Angle::from_degrees(330.0)), RwSignal::new(1.2));
+    let (light, weight) = (RwSignal::new(Angle::from_degrees(20.0)), RwSignal::new(0.7));
     let scene = Scene { directness: 0.8, ..Scene::default() };
     let stimulus = Stimulus { scene: Some(scene), layout: Layout::One, ..Stimulus::default() };
     let renderer = Renderer::new(&stimulus, SCENE_PIXELS / stimulus.extent_deg());
@@ -42,7 +42,7 @@ pub fn lesson() -> Lesson {
         </Stage>
     };
     let slider = view! {
-        <Slider label="The prior’s weight" value=weight range=(0.2, 2.0, 0.1)
+        <Slider label="The prior’s weight" value=weight range=(0.2, 1.5, 0.1)
             shown=move || fixed(weight.get(), 1) + " × the scene’s" />
     };
     Lesson {
@@ -50,7 +50,7 @@ pub fn lesson() -> Lesson {
         title: "Weighing the prior",
         text: &[
             "Stand some things round the disc, and their shadows say where the light is. In the \
-             model, the scene and the prior each pull, and the light is assumed along their sum. Drag \
+             model, the scene (gold) and the prior (blue) each pull, and the light is assumed along their sum. Drag \
              the scene’s light to the bottom: with a weak prior, the bump turns into a dent.",
             "How far the scene turns the answers gives the prior’s *weight*: its pull, with the \
              scene’s as the unit. Noise blurs both pulls alike, so σ need not be known. But someone \
