@@ -278,13 +278,24 @@ impl<'a> Row<'a> {
         else {
             return Ok(ms);
         };
-        let as_we_write = self.layout.trial_file.is_some() && mark == '.';
-        match self.context.decimal_mark {
+        match self.context.decimal_mark.or_else(|| self.decimal_mark_of_trial_file()) {
             _ if cell::decimal_mark(value).is_some() => Ok(ms),
             Some(decimal_mark) => Ok(if mark == decimal_mark { ms } else { (ms * 1e3).round() }),
-            None if as_we_write => Ok(ms),
             None => Err(self.bad(at, "in milliseconds, written without a thousands separator")),
         }
+    }
+
+    /// We write points. A spreadsheet that made them commas shows that in the stimulus's sizes.
+    fn decimal_mark_of_trial_file(&self) -> Option<char> {
+        self.layout.trial_file?;
+        let has_comma = |value: &str| {
+            value.contains(',')
+                && !cell::may_be_thousands(value, ',')
+                && cell::number(value).is_some()
+        };
+        let size = self.header().iter().position(|title| cell::same_name(title, "disc_deg"));
+        let others = [self.layout.angle].into_iter().chain(size);
+        Some(if others.map(|at| self.value(at)).any(has_comma) { ',' } else { '.' })
     }
 
     fn whole(&self, at: usize) -> Result<u32, Problem> {

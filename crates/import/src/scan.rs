@@ -46,7 +46,11 @@ impl Marks {
     fn add(&mut self, cells: &Cells, result: Option<u32>) {
         self.scratch.clear();
         for cell in cells.iter().map(str::trim).filter(|cell| !cell.is_empty()) {
-            self.scratch.extend([cell, "\n"]);
+            match decimal_digits(cell) {
+                Some([whole, ""]) => self.scratch.extend([whole, "\n"]),
+                Some([whole, fraction]) => self.scratch.extend([whole, ".", fraction, "\n"]),
+                None => self.scratch.extend([cell, "\n"]),
+            }
         }
         let row = Mark::of_content(self.scratch.as_bytes());
         self.table = self.table.then(row);
@@ -55,6 +59,19 @@ impl Marks {
             self.results[number as usize - 1] = self.of_result(number).then(row);
         }
     }
+}
+
+/// The digits before and after a number's decimal mark, without the zeros that a spreadsheet drops.
+/// So `0.500` and `0,5` are the same cell, and a file that was saved again is the same file.
+fn decimal_digits(cell: &str) -> Option<[&str; 2]> {
+    let whole = cell.strip_prefix('-').unwrap_or(cell);
+    let fraction = whole.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let (whole, fraction) =
+        (&cell[..cell.len() - fraction.len()], fraction.strip_prefix(['.', ','])?);
+    fraction
+        .bytes()
+        .all(|byte| byte.is_ascii_digit())
+        .then(|| [whole, fraction.trim_end_matches('0')])
 }
 
 /// Shows `visit` each row below a header, with what it holds.

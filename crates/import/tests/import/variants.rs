@@ -144,3 +144,12 @@ fn a_file_survives_the_trip_from_a_worker() {
         assert_eq!(serde_json::from_str::<Source>(&json).unwrap(), source);
     }
 }
+
+#[test]
+fn a_spreadsheet_s_thousands_in_our_own_file_are_not_taken_for_decimals() {
+    let first_ms = |file: String| trials(&read(file)).next().unwrap().rt_ms();
+    let german = rows(0..1).replace(',', ";").replace('.', ",");
+    assert_eq!(first_ms(german.replace(";405;", ";1.012;")), Some(1012.0));
+    assert_eq!(first_ms(rows(0..1).replace(",405,", r#","1,012","#)), Some(1012.0));
+    assert_eq!(first_ms(rows(0..1).replace(",405,", ",1.012,")), Some(1.012));
+}
