@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub const BLOCK: &str = "block";
 /// The column that names a session.
 pub const SESSION: &str = "session";
+/// The column in which a dataset gives the time between sessions, in place of their dates.
+pub const GAP: &str = "hours_since_last_session";
 
 /// Some rows of one batch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use crate::cohort::{Cohort, grain};
 use crate::formula::Formula;
 use crate::models::{candidates, extra_grain};
 use crate::observer::{Division, Observer};
-use crate::plan::{Plan, Planned};
+use crate::plan::{Plan, Unfitted};
 use crate::quality::Flag;
 use crate::resolve::divide;
 
@@ -29,7 +29,7 @@ pub struct Depth {
 
 /// The fits of one observer.
 struct Wanted<'a> {
-    planned: &'a Planned,
+    planned: &'a Unfitted,
     whole: Need,
     sessions: Vec<Need>,
     /// Each division, still without its fits.
@@ -144,18 +144,18 @@ impl Plan {
         firsts.map(|first| self.one_fit(first, &self.series[first.series].answers, depth)).collect()
     }
 
-    pub(crate) fn first_of_each_series(&self) -> impl Iterator<Item = &Planned> {
+    pub(crate) fn first_of_each_series(&self) -> impl Iterator<Item = &Unfitted> {
         self.observers.chunk_by(|a, b| a.series == b.series).map(|own| &own[0])
     }
 
-    fn one_fit<'a>(&self, planned: &'a Planned, answers: &Answers, depth: Depth) -> Wanted<'a> {
+    fn one_fit<'a>(&self, planned: &'a Unfitted, answers: &Answers, depth: Depth) -> Wanted<'a> {
         let purpose = if depth.checks { Purpose::Checked } else { Purpose::Observer };
         let whole = Need::new(vec![answers.clone()], self.choices.settings, purpose);
         Wanted { planned, whole, sessions: Vec::new(), divisions: Vec::new() }
     }
 
     /// Each way in which the models divide an observer's answers further.
-    fn divisions(&self, observer: &Planned, formulas: &[Formula]) -> Vec<(Division, Need)> {
+    fn divisions(&self, observer: &Unfitted, formulas: &[Formula]) -> Vec<(Division, Need)> {
         let mut grains = BTreeSet::new();
         for formula in formulas {
             grains.insert(grain(&self.columns, &observer.about, formula));

@@ -2,12 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fit::Population;
+use fit::{CatchTrials, Kind, Population, Verdict};
 use import::Text;
 
 use crate::observer::{Excluded, Observer};
 use crate::plan::Plan;
-use crate::quality::{Flag, own_flags};
+use crate::quality::Flag;
+
+const HIGH_LAPSE: f64 = 0.1;
+const MANY_INTERRUPTIONS: u32 = 3;
+/// Anybody may slip once. Guessing fails half of the catch trials, and a weak prior fails none.
+const FAILED_CATCHES: u32 = 2;
+const FAILED_CATCH_SHARE: f64 = 0.2;
+/// A steady direction passes for a drifting one at most this often.
+const DRIFT_LEVEL: f64 = 0.01;
 
 /// What a flag excludes: a whole person, or just one run if they did a session twice.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,4 +102,40 @@ fn raise_flags(observers: &mut [Observer], treatment: impl Fn(&Observer) -> [&st
             observer.flags = own_flags(observer, kind);
         }
     }
+}
+
+/// An observer's flags. `kind` is what the population of their condition and part makes of them.
+fn own_flags(observer: &Observer, kind: Option<Kind>) -> Vec<Flag> {
+    let Observer { assessment, progress, .. } = observer;
+    let measures = &assessment.measures;
+    let is_unclear =
+        observer.estimate().is_some_and(|fit| fit.verdict == Verdict::NoClearDirection);
+    let is_raised = |flag: &Flag| match flag {
+        Flag::FastAnswers => measures.has_fast_answers(),
+        Flag::OneKey => measures.has_one_key(),
+        Flag::HighLapse => assessment.judged.as_ref().and_then(|own| own.lapse) > Some(HIGH_LAPSE),
+        Flag::FailedKeyCheck => measures.trials_after_failed_key_check > 0,
+        // A part may have few catch trials of its own, or none.
+        Flag::FailedCatchTrials => {
+            is_careless(measures.catch_trials) || is_careless(progress.catch_trials)
+        }
+        Flag::InvertedScreen => measures.has_inverted_screen,
+        Flag::UnclearBaseline => {
+            observer.facts.get("baseline_clear").is_some()
+                && observer.facts.says_yes("baseline_clear") != Some(true)
+        }
+        Flag::Interruptions => measures.interrupted_trials >= MANY_INTERRUPTIONS,
+        Flag::MissingSession => progress.missing_sessions > 0,
+        Flag::Unfinished => progress.unfinished,
+        Flag::RepeatedSession => observer.rerun.is_some(),
+        Flag::Misfit => assessment.checks().is_some_and(|checks| !checks.suits_model()),
+        Flag::NoDirection => kind.map_or(is_unclear, |kind| kind == Kind::NoDirection),
+        Flag::OppositeDirection => kind == Some(Kind::Opposite),
+        Flag::Drift => assessment.drift().is_some_and(|test| test.p_value < DRIFT_LEVEL),
+    };
+    Flag::ALL.into_iter().filter(is_raised).collect()
+}
+
+fn is_careless(CatchTrials { answered, failed }: CatchTrials) -> bool {
+    failed >= FAILED_CATCHES && f64::from(failed) > FAILED_CATCH_SHARE * f64::from(answered)
 }

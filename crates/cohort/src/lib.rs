@@ -42,7 +42,7 @@ mod secrets;
 mod shared;
 pub mod words;
 
-pub use answers::{Answers, Piece, SessionName};
+pub use answers::{Answers, GAP, Piece, SessionName};
 pub use assessment::{Assessment, Fits, Fitted, Job, Need};
 pub use choices::{
     ALL_STUDIES, Brought, Choices, EarlierExport, Exclusion, FigureStyle, Found, Grounds,
@@ -60,5 +60,5 @@ pub use person::{Participant, Person};
 pub use plan::{Plan, TableSummary};
 pub use quality::Flag;
 pub use question::{Edit, Question};
-pub use resolve::{GAP, resolve};
+pub use resolve::resolve;
 pub use shared::{Ages, Shared};

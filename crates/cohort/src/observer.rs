@@ -11,8 +11,7 @@ use crate::answers::SessionName;
 use crate::assessment::Assessment;
 use crate::choices::{Exclusion, Grounds};
 use crate::facts::Facts;
-use crate::quality::Flag;
-use crate::resolve::Progress;
+use crate::quality::{Flag, Progress};
 
 /// Whose some answers are, and what their rows say.
 #[derive(Clone, Debug, Default, PartialEq)]

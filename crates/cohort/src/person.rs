@@ -69,6 +69,11 @@ pub fn mark_of(study: Option<&str>, id: &str) -> Mark {
     }
 }
 
+/// What sets a dataset apart from others in a label.
+pub fn dataset_name(dataset: Mark) -> String {
+    format!("dataset {}", &dataset.to_string()[..6])
+}
+
 /// The number in `id`, if an export gave it.
 pub fn number_in(id: &str) -> Option<u32> {
     id.strip_prefix(NUMBERED)?.parse().ok()

@@ -21,7 +21,7 @@ pub struct Plan {
     /// Everybody, in order of name.
     pub participants: Vec<Participant>,
     /// The answers that each get a prior, in order of participant.
-    pub observers: Vec<Planned>,
+    pub observers: Vec<Unfitted>,
     /// The columns.
     pub columns: Columns,
     /// Those of them that divide the answers.
@@ -53,7 +53,7 @@ pub struct Plan {
 
 /// An observer who is still to be fitted.
 #[derive(Clone, Debug)]
-pub struct Planned {
+pub struct Unfitted {
     /// Whose answers these are.
     pub about: Arc<About>,
     /// The answers.

@@ -1,10 +1,8 @@
 //! Signs of trouble in somebody's data.
 
-use fit::{CatchTrials, Count, Kind, Tally, Verdict};
+use fit::{CatchTrials, Count, Tally};
 use import::{Trial, Trials};
 use serde::{Deserialize, Serialize};
-
-use crate::observer::Observer;
 
 /// Finding the cross and judging its disc takes longer than this.
 const FAST_MS: f64 = 200.0;
@@ -12,14 +10,6 @@ const FAST_SHARE: f64 = 0.1;
 const ONE_KEY_SHARE: f64 = 0.95;
 /// Half of a shuffled block looks convex, so an attentive observer never has so long a streak.
 const ONE_KEY_STREAK: u32 = 30;
-const HIGH_LAPSE: f64 = 0.1;
-const MANY_INTERRUPTIONS: u32 = 3;
-/// Anybody may slip once. Guessing fails half of the catch trials, and a weak prior fails none.
-const FAILED_CATCHES: u32 = 2;
-const FAILED_CATCH_SHARE: f64 = 0.2;
-/// A steady direction passes for a drifting one at most this often.
-const DRIFT_LEVEL: f64 = 0.01;
-
 /// A reason to look at someone's data. A flag excludes nobody unless the user says so.
 #[derive(
     Clone,
@@ -142,6 +132,17 @@ impl Flag {
     }
 }
 
+/// How far the sessions of a series got, over all their parts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// How many of the study's sessions have no answers.
+    pub missing_sessions: u32,
+    /// Whether a session stops short, in this part or in another.
+    pub unfinished: bool,
+    /// The catch trials of its sessions, in this part and in the others.
+    pub catch_trials: CatchTrials,
+}
+
 /// How some answers were given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measures {
@@ -181,44 +182,16 @@ impl Measures {
         }
     }
 
-    fn has_one_key(&self) -> bool {
+    pub(crate) fn has_fast_answers(&self) -> bool {
+        self.fast_share > Some(FAST_SHARE)
+    }
+
+    pub(crate) fn has_one_key(&self) -> bool {
         let Count { convex, trials } = self.answers;
         let favourite = convex.max(trials - convex);
         trials > 1 && f64::from(favourite) >= ONE_KEY_SHARE * f64::from(trials)
             || self.longest_streak >= Some(ONE_KEY_STREAK)
     }
-}
-
-/// An observer's flags. `kind` is what the population of their condition and part makes of them.
-pub(crate) fn own_flags(observer: &Observer, kind: Option<Kind>) -> Vec<Flag> {
-    let Observer { assessment, progress, .. } = observer;
-    let measures = &assessment.measures;
-    let is_unclear =
-        observer.estimate().is_some_and(|fit| fit.verdict == Verdict::NoClearDirection);
-    let is_raised = |flag: &Flag| match flag {
-        Flag::FastAnswers => measures.fast_share > Some(FAST_SHARE),
-        Flag::OneKey => measures.has_one_key(),
-        Flag::HighLapse => assessment.judged.as_ref().and_then(|own| own.lapse) > Some(HIGH_LAPSE),
-        Flag::FailedKeyCheck => measures.trials_after_failed_key_check > 0,
-        // A part may have few catch trials of its own, or none.
-        Flag::FailedCatchTrials => {
-            is_careless(measures.catch_trials) || is_careless(progress.catch_trials)
-        }
-        Flag::InvertedScreen => measures.has_inverted_screen,
-        Flag::UnclearBaseline => {
-            observer.facts.get("baseline_clear").is_some()
-                && observer.facts.says_yes("baseline_clear") != Some(true)
-        }
-        Flag::Interruptions => measures.interrupted_trials >= MANY_INTERRUPTIONS,
-        Flag::MissingSession => progress.missing_sessions > 0,
-        Flag::Unfinished => progress.unfinished,
-        Flag::RepeatedSession => observer.rerun.is_some(),
-        Flag::Misfit => assessment.checks().is_some_and(|checks| !checks.suits_model()),
-        Flag::NoDirection => kind.map_or(is_unclear, |kind| kind == Kind::NoDirection),
-        Flag::OppositeDirection => kind == Some(Kind::Opposite),
-        Flag::Drift => assessment.drift().is_some_and(|test| test.p_value < DRIFT_LEVEL),
-    };
-    Flag::ALL.into_iter().filter(is_raised).collect()
 }
 
 fn shaded(session: &Trials) -> impl Iterator<Item = Trial> {
@@ -236,8 +209,4 @@ fn median(values: &mut [f64]) -> Option<f64> {
 fn longest_streak(session: &Trials) -> u32 {
     let responses = Vec::from_iter(shaded(session).map(Trial::response));
     responses.chunk_by(PartialEq::eq).map(|streak| streak.len() as u32).max().unwrap_or(0)
-}
-
-fn is_careless(CatchTrials { answered, failed }: CatchTrials) -> bool {
-    failed >= FAILED_CATCHES && f64::from(failed) > FAILED_CATCH_SHARE * f64::from(answered)
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use import::{Document, DocumentKind, Mapping, Mark, Source};
 
 use super::Choices;
-use crate::resolve::dataset_name;
+use crate::person::dataset_name;
 
 /// An `analysis.json` among the files.
 #[derive(Clone, Debug, PartialEq)]

@@ -14,11 +14,6 @@ use crate::question::{Edit, Question};
 /// The dataset of a data file that names none, and that no `analysis.json` among the inputs lists.
 pub const UNDECLARED: Mark = Mark::NONE;
 
-/// What sets a dataset apart from others in a label.
-pub fn dataset_name(dataset: Mark) -> String {
-    format!("dataset {}", &dataset.to_string()[..6])
-}
-
 fn pieces(members: &[Member]) -> impl Iterator<Item = &Piece> {
     members.iter().flat_map(|member| &member.pieces)
 }

@@ -5,11 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use import::{Mark, Naming, Text, cell};
 
-use super::datasets::dataset_name;
 use super::member::Member;
 use crate::choices::{ALL_STUDIES, PeopleTable, loosely, returned_mark};
 use crate::columns::STUDY;
-use crate::person::Person;
+use crate::person::{Person, dataset_name};
 use crate::plan::Plan;
 use crate::question::{Edit, Question};
 use crate::words::series;

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use experiment::trial_file::{Column, Scope};
 use import::{Batch, Key, Mark, Table, TableKind, Text, Values};
 
-use super::datasets::{UNDECLARED, dataset_name};
+use super::datasets::UNDECLARED;
 use crate::answers::{Piece, Provenance};
 use crate::choices::Found;
 use crate::columns::SIDE;
-use crate::person::{Person, mark_of, natural, number_in};
+use crate::person::{Person, dataset_name, mark_of, natural, number_in};
 use crate::plan::Plan;
 
 /// A person, with all their rows.

@@ -16,24 +16,22 @@ mod progress;
 mod selecting;
 mod series;
 mod sessions;
+mod surveying;
 mod version_1;
 mod visits;
 
 use import::{Document, DocumentKind, Problem, Source, Table};
 
 use crate::choices::{Choices, Found};
-use crate::columns::Columns;
+
 use crate::plan::{Plan, TableSummary};
 use crate::question::Question;
 use crate::words::first_and_more;
 
-pub use datasets::dataset_name;
 pub use dividing::divide;
 pub use member::Member;
-pub use people::Listed;
-pub use progress::Progress;
+
 pub use series::Series;
-pub use sessions::GAP;
 
 /// Works out what to fit, who counts, and what to ask the user.
 pub fn resolve(sources: &[&Source], choices: &Choices) -> Plan {
@@ -60,7 +58,7 @@ pub fn resolve(sources: &[&Source], choices: &Choices) -> Plan {
 
     let listed = people::join(links, &members, &mut plan);
     let series = series::of_everybody(&members, &mut plan);
-    plan.columns = Columns::of(&series, &listed);
+    plan.columns = surveying::columns(&series, &listed);
     plan.participants = numbering::participants(&members, &series, &plan.choices);
     observers::make(&members, &series, &listed, &mut plan);
     (plan.members, plan.series) = (members, series);

@@ -1,6 +1,6 @@
 //! What the user should know about how tables were read and joined.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use experiment::trial_file::Scope;
 use fit::numbers::count;
@@ -8,8 +8,9 @@ use import::limits::MAX_LEVELS;
 use import::{ASSUMED_CONVENTION, Problem, Table, TableKind};
 
 use crate::answers::BLOCK;
+use crate::choices::loosely;
 use crate::facts::Fact;
-use crate::person::Participant;
+
 use crate::plan::Plan;
 use crate::words::first_and_more;
 
@@ -25,6 +26,7 @@ pub fn add(tables: &[&Table], plan: &mut Plan) {
     notices.append(&mut plan.notices);
     notices.extend(divided_people(plan));
     notices.extend(near_misses(plan));
+    notices.extend(near_levels(plan));
     notices.extend(pooled_columns(plan));
     notices.extend(undividing_columns(plan));
     notices.extend(varying_facts(plan));
@@ -60,18 +62,48 @@ fn divided_people(plan: &Plan) -> Option<String> {
     ))
 }
 
-/// Points out identifiers that someone may have typed in two ways.
+/// Points out identifiers that someone may have typed in two ways, or a spreadsheet has changed.
 fn near_misses(plan: &Plan) -> Vec<String> {
-    let mut spellings = HashMap::new();
+    let pairs = look_alikes(plan.participants.iter().map(|one| &*one.name), loosely);
+    let say = |[one, other]: [&str; 2]| {
+        let matter = if one.to_lowercase() == other.to_lowercase() {
+            "letter case"
+        } else {
+            "how they are written"
+        };
+        format!("{one} and {other} differ only in {matter}, and are taken for two people.")
+    };
+    pairs.into_iter().map(say).collect()
+}
+
+/// Points out levels such as "left handed" and "Left-handed.", which would make two groups of one.
+fn near_levels(plan: &Plan) -> Vec<String> {
+    let bare = |level: &str| level.replace([' ', '.', '-', '_'], "");
     let mut notices = Vec::new();
-    for Participant { name, .. } in &plan.participants {
-        if let Some(other) = spellings.insert(name.to_lowercase(), name).filter(|&o| o != name) {
-            notices.push(format!(
-                "{other} and {name} differ only in letter case, and are taken for two people."
-            ));
-        }
+    for column in plan.columns.iter().filter(|column| !column.is_recorded) {
+        let values = plan.observers.iter().filter_map(|one| one.about.facts.value(&column.name));
+        let words = values.filter(|value| !value.contains(|letter: char| letter.is_ascii_digit()));
+        let levels = BTreeSet::from_iter(words.map(str::to_lowercase));
+        notices.extend(look_alikes(levels.iter().map(String::as_str), bare).first().map(
+            |[one, other]| {
+                format!(
+                    "{} has both “{one}” and “{other}”, which are taken for two levels.",
+                    column.name
+                )
+            },
+        ));
     }
     notices
+}
+
+/// The pairs of different `names` that have the same `key`.
+fn look_alikes<'a>(
+    names: impl Iterator<Item = &'a str>,
+    key: impl Fn(&str) -> String,
+) -> Vec<[&'a str; 2]> {
+    let mut latest = HashMap::new();
+    let pairs = names.filter_map(|name| Some([latest.insert(key(name), name)?, name]));
+    pairs.filter(|[one, other]| one != other).collect()
 }
 
 fn pooled_columns(plan: &Plan) -> Option<String> {

@@ -16,7 +16,7 @@ use crate::choices::Choices;
 use crate::columns::{CONDITION, Column, Columns, PART};
 use crate::facts::{Fact, Facts};
 use crate::observer::About;
-use crate::plan::{Plan, Planned};
+use crate::plan::{Plan, Unfitted};
 
 /// Adds everybody's observers to `plan`.
 pub fn make(members: &[Member], all: &[Series], listed: &Listed, plan: &mut Plan) {
@@ -40,7 +40,7 @@ pub fn make(members: &[Member], all: &[Series], listed: &Listed, plan: &mut Plan
             for (exclusion, answers) in fates {
                 let about = describer.about(&answers, &levels, is_split && exclusion.is_some());
                 let (about, is_kept) = (Arc::new(about), decisions.keeps(series, &answers));
-                plan.observers.push(Planned { about, answers, series: place, exclusion, is_kept });
+                plan.observers.push(Unfitted { about, answers, series: place, exclusion, is_kept });
             }
         }
     }

@@ -7,17 +7,7 @@ use import::{Text, Trial, cell};
 
 use super::visits::Visit;
 use crate::answers::Piece;
-
-/// How far the sessions of a series got, over all their parts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Progress {
-    /// How many of the study's sessions have no answers.
-    pub missing_sessions: u32,
-    /// Whether a session stops short, in this part or in another.
-    pub unfinished: bool,
-    /// The catch trials of its sessions, in this part and in the others.
-    pub catch_trials: CatchTrials,
-}
+use crate::quality::Progress;
 
 /// How each of a person's sittings went, over all its parts, by run and session.
 pub struct Courses(BTreeMap<[Text; 2], Course>);

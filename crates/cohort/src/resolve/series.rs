@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 use import::{Mark, Text};
 
 use super::member::Member;
-use super::progress::{Courses, Progress};
+use super::progress::Courses;
 use super::sessions::{self, Attendance};
 use super::version_1;
 use super::visits::{self, Spellings, Visit};
 use crate::answers::{Answers, Piece, SessionName, Sitting};
 use crate::plan::Plan;
+use crate::quality::Progress;
 
 /// What one person did in one condition and part, over all their sessions. If they did a session
 /// twice, each run is a series of its own.

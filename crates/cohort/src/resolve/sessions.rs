@@ -8,11 +8,9 @@ use std::collections::BTreeMap;
 use import::{Mark, Text, cell};
 
 use super::visits::Visit;
-use crate::answers::{Piece, SESSION, SessionName};
+use crate::answers::{GAP, Piece, SESSION, SessionName};
 use crate::plan::Plan;
 
-/// The column in which a dataset gives the time between sessions, in place of their dates.
-pub const GAP: &str = "hours_since_last_session";
 /// Words that say when something came, the earliest first.
 const TIMES: [&[&str]; 3] = [
     &[

@@ -185,3 +185,14 @@ fn a_study_file_among_the_inputs_is_kept_unless_there_are_two() {
     analysis.add("other.json", r#"{"blocks": 2}"#).assert_says("study files differ");
     assert_eq!(analysis.plan().choices().study, None);
 }
+
+#[test]
+fn names_that_may_have_been_written_in_two_ways_are_pointed_out() {
+    let analysis = Analysis::of([
+        "participant,angle_deg,response,condition\n007,0,convex,control\n7,0,convex,Control.\n",
+    ]);
+    analysis.assert_says(
+        "7 and 007 differ only in how they are written, and are taken for two people.",
+    );
+    analysis.assert_says("condition has both “control” and “control.”");
+}

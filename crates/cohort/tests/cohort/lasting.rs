@@ -100,7 +100,8 @@ fn decide(analysis: &mut Analysis, rng: &mut ChaCha8Rng) -> &'static str {
 
 /// Changes how the same answers are kept or read.
 fn disturb(analysis: &mut Analysis, rng: &mut ChaCha8Rng) -> &'static str {
-    let steps = ["shuffle", "rename", "move", "zip", "copy", "map", "turn", "divide", "save"];
+    let steps =
+        ["shuffle", "rename", "move", "zip", "copy", "resave", "map", "turn", "divide", "save"];
     let step = *steps.choose(rng).unwrap();
     let files = &mut analysis.files;
     match step {
@@ -121,6 +122,15 @@ fn disturb(analysis: &mut Analysis, rng: &mut ChaCha8Rng) -> &'static str {
         }
         "copy" => files
             .push((format!("{}.csv", rng.random::<u32>()), files.choose(rng).unwrap().1.clone())),
+        "resave" => {
+            for (_, bytes) in files
+                .iter_mut()
+                .filter(|(_, bytes)| !bytes.starts_with(b"PK") && !bytes.contains(&b';'))
+            {
+                let text = String::from_utf8_lossy(bytes).replace(",90,", ",90.00,");
+                *bytes = text.replace(',', ";").replace('.', ",").replace('\n', "\r\n").into();
+            }
+        }
         "map" => {
             let keys = [
                 json!({}),
