@@ -146,3 +146,24 @@ test("a preregistered plan is followed, and what changed is said", async (t) => 
   await page.click('[data-action="follow"]');
   await page.getByText("Nothing was changed or added.").waitFor();
 });
+
+test("a dropped table can be called one of people, and its codes are not guessed", async (t) => {
+  const [runs, form] = ["coded", "coded.csv"].map((name) => join(scratch, name));
+  await lightprior("simulate", "--observers", "9", "--adaptive", "72", "--out", runs);
+  const rows = Array.from({ length: 9 }, (_, n) => `sim1-00${n + 1},${1 + (n % 3)}`);
+  await writeFile(form, ["Q1,Group", ...rows].join("\n"));
+  const page = await newPage(t, browser);
+  await openLab(page, site.url);
+  await drop(page, runs, form);
+  await page.click('[data-notice="unmapped"] [data-action="join"]');
+  await page.locator("[data-question]").getByRole("button", { name: "Q1" }).click();
+  await page.getByLabel("By group, as levels").check();
+  await page.waitForSelector('[data-fitted="bias ~ factor(group)"]');
+  await page.getByLabel("By group, as a slope").check();
+  await page.waitForSelector('[data-fitted="bias ~ number(group)"]');
+  assert.equal(await page.locator('[data-notice="unmapped"]').count(), 0);
+
+  await page.click('[data-part="files"]');
+  await page.getByRole("row", { name: "coded.csv" }).getByText("Remove").click();
+  await page.waitForSelector("[data-people]", { state: "detached" });
+});

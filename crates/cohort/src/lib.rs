@@ -45,7 +45,7 @@ pub mod words;
 pub use answers::{Answers, GAP, Piece, SessionName};
 pub use assessment::{Assessment, Fits, Fitted, Job, Need};
 pub use choices::{
-    ALL_STUDIES, Brought, Choices, EarlierExport, Exclusion, FigureStyle, Found, Grounds,
+    ALL_STUDIES, Arrived, Brought, Choices, EarlierExport, Exclusion, FigureStyle, Found, Grounds,
     InputDigest, Millimetres, PeopleTable, Planned, SOFTWARE, Selector,
 };
 pub use cohort::Cohort;

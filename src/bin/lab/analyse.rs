@@ -4,7 +4,7 @@ use cohort::Choices;
 use fit::numbers::count;
 use leptos::prelude::*;
 use web::pool::Progress;
-use web::widgets::{alert, button, note};
+use web::widgets::{alert, button, note, warn_while};
 
 use crate::state::Lab;
 use crate::{intake, mapping, observer, overview};
@@ -34,6 +34,7 @@ impl Screen {
 }
 
 pub fn analyse(lab: Lab, screen: Memo<Screen>, dragging: ReadSignal<bool>) -> AnyView {
+    warn_while(move || lab.message.get());
     let is_empty = Memo::new(move |_| lab.shown().inputs.is_empty());
     let editor =
         move || lab.mapping_table.get().map(|table| untrack(|| mapping::editor(lab, table)));
@@ -49,7 +50,6 @@ pub fn analyse(lab: Lab, screen: Memo<Screen>, dragging: ReadSignal<bool>) -> An
         <div class="analyse" class:dragging=dragging data-busy=move || lab.is_busy().to_string()>
             <h1>"Analyse results"</h1>
             {move || lab.is_simulating().then(|| simulation(lab))}
-            {move || lab.message.get().map(alert)}
             {move || lab.bench.remarks.get().into_iter().map(alert).collect_view()}
             {editor}
             {person}

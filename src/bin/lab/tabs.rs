@@ -37,6 +37,12 @@ impl Tab {
     }
 }
 
+/// Where a page of the manual lies, given as `NAME` or `NAME#SECTION`.
+fn address(help: &str) -> String {
+    let (page, section) = help.split_at(help.find('#').unwrap_or(help.len()));
+    format!("manual/{page}.html{section}")
+}
+
 /// The tabs, and a link to the manual's page about the view on show.
 pub fn tab_bar(current: Memo<Tab>, help: impl Fn() -> &'static str + Send + 'static) -> AnyView {
     let link = move |tab: Tab| {
@@ -46,7 +52,7 @@ pub fn tab_bar(current: Memo<Tab>, help: impl Fn() -> &'static str + Send + 'sta
     view! {
         <nav class="tabs" aria-label="Lab">
             {Tab::iter().map(link).collect_view()}
-            <a class="help" target="_blank" href=move || format!("manual.html?page={}", help())>"Help"</a>
+            <a class="help" target="_blank" href=move || address(help())>"Help"</a>
         </nav>
     }
     .into_any()

@@ -1,5 +1,6 @@
 //! All that the user has asked of an analysis: `analysis.json`.
 
+mod arrivals;
 mod decision;
 mod file;
 mod following;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::formula::Formula;
 use crate::quality::Flag;
 
+pub use arrivals::Arrived;
 pub use decision::{Exclusion, Grounds, Selector};
 pub use file::{InputDigest, SOFTWARE};
 pub use following::{Brought, Found};

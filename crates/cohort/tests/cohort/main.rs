@@ -1,6 +1,7 @@
 //! From files and choices to who is who, who counts, and what the models find.
 #![allow(clippy::unwrap_used)]
 
+mod arrivals;
 mod designs;
 mod effects;
 mod erasure;

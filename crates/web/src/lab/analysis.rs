@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use cohort::{Choices, Cohort, Observer, Plan};
+use cohort::{Choices, Cohort, Observer, Plan, TableSummary};
+use import::Problem;
 use report::figures::Illustration;
 use report::{Account, Section};
 
@@ -43,6 +44,12 @@ impl Analysis {
     /// Whether a figure is among the results, and so can be drawn.
     pub fn has_figure(&self, figure: Illustration) -> bool {
         self.sections().iter().any(|section| section.figures.contains(&figure))
+    }
+
+    /// Whether a table is one of people, by its looks or because the user has joined it.
+    pub fn is_of_people(&self, table: &TableSummary) -> bool {
+        table.error.as_ref().is_some_and(|error| error.problem == Problem::People)
+            || self.asked.people.iter().any(|people| people.name == table.name)
     }
 
     /// The places of the files that any of the answers came from.

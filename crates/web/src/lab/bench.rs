@@ -9,7 +9,6 @@ use leptos::prelude::*;
 use report::Account;
 
 use super::analysis::Analysis;
-use super::arrivals::take_in;
 use super::export::digests;
 use super::input::InputFile;
 use super::reading::{self, Input};
@@ -131,7 +130,7 @@ impl Bench {
         let inputs = self.inputs.get_value();
         let new = sources(inputs.iter().filter(|input| input.is_new.replace(false)));
         let all = sources(inputs.iter());
-        let arrived = take_in(&mut self.choices.write(), &borrowed(&new), &borrowed(&all));
+        let arrived = self.choices.write().take_in(&borrowed(&new), &borrowed(&all));
         *self.is_unverified.write_value() |= arrived.is_followed;
         self.offers.update(|offers| {
             offers.retain(|old| arrived.offers.iter().all(|new| new.name != old.name));

@@ -4,7 +4,6 @@
 //! to date with them. Files cross to a worker as handles, so the page never holds their bytes.
 
 mod analysis;
-mod arrivals;
 mod bench;
 mod example;
 mod export;
@@ -15,7 +14,6 @@ mod packing;
 mod reading;
 
 pub use analysis::Analysis;
-pub use arrivals::follow;
 pub use bench::Bench;
 pub use example::Example;
 pub use export::{save_archive, save_document};

@@ -4,7 +4,8 @@ use cohort::TableSummary;
 use fit::numbers::count;
 use import::{ASSUMED_CONVENTION, Problem, TableKind};
 use leptos::prelude::*;
-use web::lab::InputFile;
+use leptos::task::spawn_local;
+use web::lab::{Analysis, InputFile};
 use web::widgets::{button, checkbox, each, include, note, section};
 
 use crate::state::Lab;
@@ -21,19 +22,30 @@ pub fn view(lab: Lab) -> AnyView {
 }
 
 fn unmapped(lab: Lab) -> Option<AnyView> {
-    let wants = |own: &TableSummary| own.error.as_ref().is_some_and(|e| e.problem.wants_mapping());
-    let (tables, button) = concerned(lab, "Say what the columns hold", wants)?;
-    let text = format!("Not read yet, for want of a mapping of the columns: {tables}.");
-    Some(
-        view! { <div class="notice" data-notice="unmapped"><p>{text}</p>{button}</div> }.into_any(),
-    )
+    let shown = lab.shown();
+    let wants_mapping = |table: &TableSummary| {
+        table.error.as_ref().is_some_and(|error| error.problem.wants_mapping())
+            && !shown.is_of_people(table)
+    };
+    let Concerned { names, file, table } = Concerned::among(&shown, wants_mapping)?;
+    let map = mapping_button(lab, &file, &table, "Say what the columns hold");
+    let join = move || spawn_local(lab.join_people(file.clone()));
+    let join = shown.account.is_some().then(|| button("join", "It is a table of people", join));
+    let notice = view! {
+        <div class="notice" data-notice="unmapped">
+            <p>"Not read yet, for want of a mapping of the columns: "{names}"."</p>
+            <div class="actions">{map}{join}</div>
+        </div>
+    };
+    Some(notice.into_any())
 }
 
 fn assumed(lab: Lab) -> Option<AnyView> {
     let is_minimal = |table: &TableSummary| table.kind == Some(TableKind::Minimal);
-    let (tables, button) = concerned(lab, "My angles are measured otherwise", is_minimal)?;
-    let text = format!("In {tables}, {ASSUMED_CONVENTION}");
-    Some(view! { <div class="notice" data-notice="assumed"><p>{text}</p>{button}</div> }.into_any())
+    let Concerned { names, file, table } = Concerned::among(&lab.shown(), is_minimal)?;
+    let map = mapping_button(lab, &file, &table, "My angles are measured otherwise");
+    let text = format!("In {names}, {ASSUMED_CONVENTION}");
+    Some(view! { <div class="notice" data-notice="assumed"><p>{text}</p>{map}</div> }.into_any())
 }
 
 /// Beside tables of results, another program's own files are only skipped.
@@ -50,20 +62,27 @@ fn native(lab: Lab) -> Option<AnyView> {
     )
 }
 
-/// The tables that pass `test`, in words, and the button that maps the first.
-fn concerned(
-    lab: Lab,
-    label: &'static str,
-    test: impl Fn(&TableSummary) -> bool,
-) -> Option<(String, AnyView)> {
-    let shown = lab.shown();
-    let mut tables = shown.plan.shown_tables().filter(|table| test(table));
-    let first = tables.next()?;
-    let names = match tables.count() {
-        0 => first.name.clone(),
-        more => format!("{} and {}", first.name, count(more as u64, "other table")),
-    };
-    Some((names, mapping_button(lab, &shown.inputs[first.source].file, &first.name, label)))
+/// The tables that a notice is about.
+struct Concerned {
+    /// All of them, in words.
+    names: String,
+    /// The file of the first.
+    file: InputFile,
+    /// The name of the first.
+    table: String,
+}
+
+impl Concerned {
+    fn among(shown: &Analysis, test: impl Fn(&TableSummary) -> bool) -> Option<Self> {
+        let mut tables = shown.plan.shown_tables().filter(|table| test(table));
+        let first = tables.next()?;
+        let names = match tables.count() {
+            0 => first.name.clone(),
+            more => format!("{} and {}", first.name, count(more as u64, "other table")),
+        };
+        let file = shown.inputs[first.source].file.clone();
+        Some(Self { names, file, table: first.name.clone() })
+    }
 }
 
 pub fn mapping_button(lab: Lab, input: &InputFile, table: &str, label: &'static str) -> AnyView {

@@ -5,7 +5,6 @@ use cohort::models::{Offer, Ticks};
 use fit::model::Outcome;
 use leptos::prelude::*;
 use report::words::noun;
-use strum::VariantArray;
 use web::dom;
 use web::widgets::{Binding, alert, button, checkbox, each_by, select};
 
@@ -58,13 +57,14 @@ pub fn view(lab: Lab, offers: Memo<Vec<Offer>>, model: Binding<Option<Formula>>)
         offers.read().iter().filter(|offer| is_wanted(offer)).cloned().collect::<Vec<_>>()
     };
     let modelled = Memo::new(move |_| ticks.read().outcome);
-    let countable = move || ticked(|offer, _| offer.has_numbered_levels());
+    let countable =
+        move || ticked(|offer, _| offer.has_numbered_levels() && !offer.has_two_readings);
     let factors = move || ticked(|_, is_factor| is_factor);
-    let kind = |offer: &Offer| (offer.column.clone(), offer.is_covariate);
+    let kind = |offer: &Offer| (offer.column.clone(), offer.is_covariate, offer.has_two_readings);
     let column = |offer: &Offer| offer.column.clone();
     view! {
         <div class="controls">
-            {outcome_list(form)}
+            {outcome_list(lab, form)}
             {move || { let outcome = modelled.get(); untrack(|| smallest::view(lab, outcome)) }}
         </div>
         <div class="ticks">
@@ -84,23 +84,43 @@ pub fn view(lab: Lab, offers: Memo<Vec<Offer>>, model: Binding<Option<Formula>>)
     .into_any()
 }
 
-fn outcome_list(form: Form) -> AnyView {
-    let options =
-        Outcome::VARIANTS.iter().map(|outcome| (outcome.name().into(), noun(*outcome).into()));
+fn outcome_list(lab: Lab, form: Form) -> AnyView {
+    // A typed formula may name one that the data lack.
+    let offered = Memo::new(move |_| {
+        let (mut all, own) = (lab.shown().cohort.outcomes(), form.ticks.read().outcome);
+        all.extend((!all.contains(&own)).then_some(own));
+        all
+    });
     let set = move |name: String| {
         form.change(|ticks| ticks.outcome = cohort::outcome_named(&name).unwrap_or(ticks.outcome))
     };
     let outcome = Binding::new(move || form.ticks.read().outcome.name().to_owned(), set);
-    select("outcome", "Outcome", options.collect(), outcome)
+    let option = |outcome: &Outcome| (outcome.name().into(), noun(*outcome).into());
+    (move || select("outcome", "Outcome", offered.read().iter().map(option).collect(), outcome))
+        .into_any()
 }
 
 fn term(form: Form, offer: Offer) -> AnyView {
+    if offer.has_two_readings {
+        return (reading(form, offer.clone(), true), reading(form, offer, false)).into_any();
+    }
     let column = offer.column.clone();
     form.tick(
         "term",
         format!("By {}", offer.words),
         move |ticks| ticks.is_factor(&column).is_some(),
         move |ticks, on| ticks.set(&offer, on.then_some(!offer.is_covariate)),
+    )
+}
+
+/// One of the two ways to take a column of codes such as 1, 2 and 3. Neither is the default.
+fn reading(form: Form, offer: Offer, is_factor: bool) -> AnyView {
+    let column = offer.column.clone();
+    form.tick(
+        "term",
+        format!("By {}, as {}", offer.words, if is_factor { "levels" } else { "a slope" }),
+        move |ticks| ticks.is_factor(&column) == Some(is_factor),
+        move |ticks, on| ticks.set(&offer, on.then_some(is_factor)),
     )
 }
 

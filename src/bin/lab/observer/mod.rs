@@ -69,9 +69,13 @@ impl Page {
         }
     }
 
-    /// The fit by the method on show.
+    /// The fit by the method on show. Until its worker has started, the results' own stands in.
     fn shown(self) -> Option<Fit> {
-        self.live(self.controls.method()).reply.get()
+        let method = self.controls.method();
+        self.live(method).reply.get().or_else(|| {
+            let is_same = self.controls.settings(method)? == self.lab.shown().asked.settings;
+            self.with(|own| own.assessment.fit.clone().ok())?.filter(|_| is_same)
+        })
     }
 
     /// What `make` draws under this observer's label, which is their number when it is saved.
@@ -215,11 +219,15 @@ impl Page {
     }
 
     fn checks(self) -> AnyView {
+        let known = move || self.with(|observer| observer.assessment.checks().cloned())?;
         let live = Latest::follow(self.lab.observer_pool, CHECK_LANE, move || {
             let tally = self.with(|observer| observer.assessment.tally())?;
+            if known().is_some() {
+                return None;
+            }
             Verdict::of(&tally).has_estimate().then_some(Check(tally))
         });
-        let shown = move || match (live.reply.get(), live.failure.get()) {
+        let shown = move || match (known().or(live.reply.get()), live.failure.get()) {
             (Some(checks), _) => numbers::checks(&checks),
             (_, Some(reason)) => alert(reason),
             _ if live.working.get() => note("Simulating…"),

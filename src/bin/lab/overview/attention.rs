@@ -23,7 +23,6 @@ pub fn view(lab: Lab, shown: RwSignal<View>) -> AnyView {
         {move || repeated_runs(lab)}
         {move || asides(lab)}
         {people::summary(lab, shown)}
-        {move || remarks(&lab.shown(), shown)}
     }
     .into_any()
 }
@@ -49,7 +48,8 @@ fn unreadable(lab: Lab, shown: RwSignal<View>) -> Option<AnyView> {
 
 /// Who is in no result, and the way to bring back the erased.
 fn asides(lab: Lab) -> Option<AnyView> {
-    let plan = &lab.shown().plan;
+    // While a question is open, the plan has not settled who is who.
+    let plan = Some(lab.shown().plan.clone()).filter(|plan| plan.questions.is_empty())?;
     let undo = move || {
         if dom::confirm("Include everybody who was erased, even those who withdrew?") {
             lab.choose(|choices| choices.erased.clear());
@@ -95,7 +95,7 @@ fn run(lab: Lab, Analysis { plan, .. }: &Analysis, place: usize) -> AnyView {
 }
 
 /// Lesser matters, each with the way to its details.
-fn remarks(Analysis { plan, cohort, .. }: &Analysis, shown: RwSignal<View>) -> Option<AnyView> {
+pub fn remarks(Analysis { plan, cohort, .. }: &Analysis, shown: RwSignal<View>) -> Option<AnyView> {
     let people =
         |test: fn(&&Observer) -> bool| Cohort::people_among(cohort.included().filter(test));
     let (flagged, unfitted) =

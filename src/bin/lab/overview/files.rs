@@ -79,7 +79,7 @@ fn row(lab: Lab, summary: &TableSummary, input: &Rc<Input>) -> AnyView {
     let label = if input.file.name == summary.name { "Remove" } else { "Remove the whole file" };
     let own = Rc::clone(input);
     let remark = match &summary.error {
-        Some(error) if error.problem == Problem::People => note(format!("This is {error}.")),
+        Some(_) if lab.shown().is_of_people(summary) => note("A table of people."),
         Some(error) if error.problem.is_unrelated() => note(format!("Skipped: {error}")),
         Some(error) => view! { <p class="warning">{error.to_string()}</p> }.into_any(),
         None => summary.left_out.to_string().into_any(),

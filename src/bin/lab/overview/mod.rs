@@ -62,8 +62,11 @@ pub fn view(lab: Lab) -> AnyView {
         </div>
         {attention::view(lab, chosen)}
         <div hidden=move || !anybody.get()>
-            {settings::view(lab)}
-            {style::view(lab)}
+            <div class="preamble">
+                {move || attention::remarks(&lab.shown(), chosen)}
+                {settings::view(lab)}
+                {style::view(lab)}
+            </div>
             <div class="switch" role="group" aria-label="View">{View::iter().map(switch).collect_view()}</div>
         </div>
         {content}

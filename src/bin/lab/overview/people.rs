@@ -1,6 +1,6 @@
 //! The tables with a row for each person, and how each is joined.
 
-use cohort::{Choices, Edit, PeopleTable};
+use cohort::{Edit, PeopleTable};
 use fit::numbers::count;
 use leptos::prelude::*;
 use web::lab::{Analysis, InputFile};
@@ -43,7 +43,7 @@ impl Joined {
             Some(column) => {
                 format!("{} is joined by its column “{column}” to {people}.", self.name)
             }
-            None => format!("{} is joined to nobody.", self.name),
+            None => format!("{} is not joined.", self.name),
         }
     }
 }
@@ -51,7 +51,8 @@ impl Joined {
 /// Says beside the results which column of each table was joined.
 pub fn summary(lab: Lab, shown: RwSignal<View>) -> AnyView {
     let text = Memo::new(move |_| {
-        Vec::from_iter(Joined::all(&lab.shown()).iter().map(Joined::in_words)).join(" ")
+        let joined = Joined::all(&lab.shown()).into_iter().filter(|table| table.people > 0);
+        Vec::from_iter(joined.map(|table| table.in_words())).join(" ")
     });
     view! {
         <p class="quiet" data-notice="joined" hidden=move || text.read().is_empty()>
@@ -98,16 +99,9 @@ fn row(lab: Lab, table: Joined) -> AnyView {
             <span>{text}</span>
             <fieldset class="controls" disabled=move || lab.is_busy()>
                 {select("people-id", "Column of identifiers", options.collect(), column)}
-                {button("remove-people", "Remove", move || lab.choose(|own| remove(own, place)))}
+                {button("remove-people", "Remove", move || lab.unjoin(|at, _| at == place))}
             </fieldset>
         </li>
     }
     .into_any()
-}
-
-/// Whoever the table says has withdrawn stays out.
-fn remove(choices: &mut Choices, place: usize) {
-    let mut without = choices.clone();
-    without.people.remove(place);
-    *choices = without.replacing(choices);
 }

@@ -2,7 +2,6 @@
 
 use cohort::{Brought, Question};
 use leptos::prelude::*;
-use web::lab::follow;
 use web::widgets::{Binding, button};
 
 use crate::models::level_order;
@@ -44,7 +43,7 @@ fn offer(lab: Lab, brought: Brought) -> AnyView {
     let accept = move || {
         lab.bench.offers.set(Vec::new());
         lab.bench.is_unverified.set_value(true);
-        lab.choose(|choices| follow(choices, brought.clone()));
+        lab.choose(|choices| choices.follow(brought.clone()));
     };
     view! {
         <div class="notice" data-notice="offer">

@@ -1,12 +1,12 @@
 //! What the Analyse tab knows, and the commands that change it.
 
-mod erasing;
 mod simulation;
 mod tasks;
 
 use std::rc::Rc;
 
-use cohort::{Choices, Plan};
+use cohort::{Choices, PeopleTable, Plan};
+use experiment::Erased;
 use import::Preview;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -104,9 +104,24 @@ impl Lab {
         self.add(files);
     }
 
+    /// Removes a file, and the tables of people that came from it.
     pub fn remove(self, input: &Rc<Input>) {
         self.bench.inputs.write_value().retain(|other| !Rc::ptr_eq(other, input));
-        self.refresh();
+        let shown = self.bench.shown.get_untracked();
+        let own =
+            shown.plan.tables.iter().filter(|own| Rc::ptr_eq(&shown.inputs[own.source], input));
+        let names = Vec::from_iter(own.map(|table| &table.name));
+        self.unjoin(|_, table| names.contains(&&table.name));
+    }
+
+    /// Removes the tables of people that `is_meant` picks by place. Whoever they say has withdrawn
+    /// stays out.
+    pub fn unjoin(self, is_meant: impl Fn(usize, &PeopleTable) -> bool) {
+        self.choose(|own| {
+            let kept = own.people.iter().enumerate().filter(|&(at, table)| !is_meant(at, table));
+            let people = kept.map(|(_, table)| table.clone()).collect();
+            *own = Choices { people, ..own.clone() }.replacing(own);
+        });
     }
 
     /// Joins each table in a file as one with a row for each person, whatever it looks like.
@@ -121,6 +136,15 @@ impl Lab {
     pub fn fit_sessions(self) {
         self.bench.fits_sessions.set_value(true);
         self.refresh();
+    }
+
+    /// Drops from the user's own work whatever a server has erased.
+    pub fn follow_erasure(self, erased: &Erased) {
+        if let Some(own) = &mut *self.set_aside.write() {
+            return own.choices.follow_erasure(&Plan::default(), erased);
+        }
+        let shown = self.bench.shown.get_untracked();
+        self.choose(|choices| choices.follow_erasure(&shown.plan, erased));
     }
 
     /// Forgets the files and the choices, but not who was erased.
