@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use import::{Batch, Counted, Mark, Text, Trial, Trials, Values};
+use import::{Batch, Counted, Mark, Origin, Text, Trial, Trials, Values};
 use serde::{Deserialize, Serialize};
 
 /// The column that counts a part's blocks so far, over all its sessions.
@@ -20,8 +20,8 @@ pub struct Piece {
     pub batch: Arc<Batch>,
     /// The place of its table among the [plan's](crate::Plan::tables).
     pub table: usize,
-    /// The sitting that its answers come from.
-    pub origin: Mark,
+    /// Where its answers come from.
+    pub origin: Origin,
     pub(crate) provenance: Provenance,
     /// The rows, unless it has all of them.
     rows: Option<Arc<[u32]>>,
@@ -61,17 +61,17 @@ impl Piece {
     pub(crate) fn run(&self) -> Text {
         match self.provenance {
             _ if self.is_of_trial_file() => self.batch.key.run.clone(),
-            Provenance::Dataset(_) => self.origin.to_string().into(),
+            Provenance::Dataset(_) => self.origin.sitting.to_string().into(),
             _ => self.batch.stretch.to_string().into(),
         }
     }
 
-    /// The marks by which a decision knows these answers: their sitting's, and their run's, which
+    /// The marks by which a decision knows these answers: their origin's, and their run's, which
     /// also holds for the sessions that are still to come.
     pub(crate) fn origins(&self) -> impl Iterator<Item = Mark> {
         let has_own_run = self.is_of_trial_file() && self.provenance == Provenance::Ours;
         let run = has_own_run.then(|| Mark::of_name(self.batch.key.run.as_str()));
-        [self.origin].into_iter().chain(run)
+        self.origin.marks().into_iter().chain(run)
     }
 
     /// How many rows it has.

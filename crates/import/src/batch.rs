@@ -1,10 +1,11 @@
 use std::ops::Range;
 
-use experiment::{Angle, Shape};
+use experiment::Angle;
 use fit::Count;
 use serde::{Deserialize, Serialize};
 
 use crate::mark::Mark;
+use crate::origin::Origin;
 use crate::trial::Trials;
 use crate::values::Values;
 use crate::{Text, cell};
@@ -64,8 +65,8 @@ pub struct Batch {
     /// All the cells of that result, or else of the table. It stands for a person or a run that
     /// has no name, however the file is called and mapped. Our trial files need none.
     pub stretch: Mark,
-    /// The sitting that they come from. A dataset declares it, so that it is known for a copy.
-    pub origin: Mark,
+    /// Where they come from.
+    pub origin: Origin,
     /// What tells these very answers from any others.
     pub mark: Mark,
     /// Rows that are single trials, in order of number.
@@ -137,28 +138,5 @@ impl Batch {
             [angle.degrees(), scene_deg, count.convex.into(), count.trials.into()]
         });
         trials.mark().then(Mark::of_numbers(numbers))
-    }
-
-    /// The origin of answers that have no run. It takes each angle's distance from the one before,
-    /// so it stays the same if a mapping turns or mirrors them all.
-    pub(crate) fn origin_by_answers(&self) -> Mark {
-        let mut numbers = Vec::new();
-        let mut before = None;
-        let mut step_to = |angle: Angle| {
-            let before = before.replace(angle).unwrap_or(angle);
-            (angle.degrees_from(before) * 10.0).abs().round()
-        };
-        for trial in self.trials.iter() {
-            let is_convex = u8::from(trial.response() == Shape::Convex);
-            numbers.extend([
-                step_to(trial.angle()),
-                is_convex.into(),
-                trial.rt_ms().unwrap_or(-1.0),
-            ]);
-        }
-        for Counted { angle, count, .. } in &self.counts {
-            numbers.extend([step_to(*angle), count.convex.into(), count.trials.into()]);
-        }
-        Mark::of_numbers(numbers)
     }
 }

@@ -10,7 +10,7 @@ use crate::growing::GrowingBatch;
 use crate::left_out::LeftOut;
 use crate::limits::{self, MAX_COUNTED_TRIALS, MAX_FACTS, MAX_SESSIONS};
 use crate::mapping::Mapping;
-use crate::mark::Mark;
+use crate::origin::{Origin, mark_of_answers};
 use crate::row::{Content, Row};
 use crate::rows::RowReader;
 use crate::scan::{Marks, scan};
@@ -150,6 +150,9 @@ impl Gatherer {
             batch
         }));
 
+        if !kind.is_some_and(TableKind::is_ours) {
+            mark_wholes(&mut batches);
+        }
         let column = mapping.as_ref().and_then(|mapping| mapping.participant.as_deref());
         let nobody = placeholders(&batches, column);
         apart.add_to(&mut batches, &nobody);
@@ -201,12 +204,27 @@ fn is_same(known: &Key, key: &Key<&str>) -> bool {
 }
 
 /// A run's name is random, but in a dataset of an earlier release it is only a number.
-fn origin(batch: &Batch, kind: Option<TableKind>) -> Mark {
+fn origin(batch: &Batch, kind: Option<TableKind>) -> Origin {
     let Key { run, session, .. } = &batch.key;
     if run.is_empty() || kind == Some(TableKind::Exported) {
-        return batch.origin_by_answers();
+        return mark_of_answers(&[batch]).into();
     }
-    Mark::of_name(format!("{run}\n{session}"))
+    Origin::of_run(run, session)
+}
+
+/// Gives each of a person's batches in one result the mark of them all.
+fn mark_wholes(batches: &mut [Batch]) {
+    let mut people = BTreeMap::<_, Vec<&mut Batch>>::new();
+    for batch in batches {
+        people
+            .entry((batch.result, batch.key.study.clone(), batch.key.participant.clone()))
+            .or_default()
+            .push(batch);
+    }
+    for own in people.into_values().filter(|own| own.len() > 1) {
+        let whole = mark_of_answers(&Vec::from_iter(own.iter().map(|batch| &**batch)));
+        own.into_iter().for_each(|batch| batch.origin.whole = whole);
+    }
 }
 
 /// The identifiers that name nobody: the empty one, and the 0 or 1 that OSWeb gives every result

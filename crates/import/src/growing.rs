@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::batch::{Batch, Counted, Exclusions, Key};
 use crate::limits::{MAX_BLOCKS, MAX_LEVELS};
-use crate::mark::Mark;
+use crate::origin::Origin;
 use crate::row::Row;
 use crate::titles::{IS_EXCLUDED, WHY_EXCLUDED};
 use crate::trial::Trial;
@@ -19,7 +19,7 @@ pub struct GrowingBatch {
     pub trials: Vec<Trial>,
     pub counts: Vec<Counted>,
     /// The origin that a dataset's row declares.
-    pub declared_origin: Option<Mark>,
+    pub declared_origin: Option<Origin>,
     clock_s: Option<[f64; 2]>,
     lines: Vec<Range<u32>>,
     columns: Vec<(Text, Few)>,
@@ -41,7 +41,7 @@ struct Watched {
 }
 
 impl GrowingBatch {
-    pub fn new(key: Key, result: u32, declared_origin: Option<Mark>) -> Self {
+    pub fn new(key: Key, result: u32, declared_origin: Option<Origin>) -> Self {
         Self { key, result, declared_origin, ..Self::default() }
     }
 

@@ -31,6 +31,7 @@ mod left_out;
 pub mod limits;
 mod mapping;
 mod mark;
+mod origin;
 mod padded;
 mod preview;
 mod row;
@@ -56,6 +57,7 @@ pub use mapping::{
     PersonIs, RtColumn, TimeUnit, Turn, Unit, Zero,
 };
 pub use mark::{Mark, sha256};
+pub use origin::Origin;
 pub use preview::{ColumnPreview, Preview, Understood};
 pub use source::{Document, DocumentKind, Source, is_wanted};
 pub use study_file::{StudyFileError, read_study};

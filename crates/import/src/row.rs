@@ -9,7 +9,7 @@ use crate::error::{OUR_ANSWERS, Problem};
 use crate::layout::{Layout, TrialFile};
 use crate::left_out::Reason;
 use crate::mapping::TimeUnit;
-use crate::mark::Mark;
+use crate::origin::Origin;
 use crate::trial::{LAST_NUMBER, Trial};
 use crate::{Text, cell};
 
@@ -74,7 +74,7 @@ impl<'a> Row<'a> {
     }
 
     /// The sitting that it comes from, if it is a row of a dataset that says so.
-    pub fn declared_origin(&self) -> Option<Mark> {
+    pub fn declared_origin(&self) -> Option<Origin> {
         self.text(self.layout.origin).parse().ok()
     }
 

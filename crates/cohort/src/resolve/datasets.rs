@@ -18,13 +18,20 @@ fn pieces(members: &[Member]) -> impl Iterator<Item = &Piece> {
     members.iter().flat_map(|member| &member.pieces)
 }
 
-/// The sittings in the files that are no dataset's.
+/// The origins of the answers in the files that are no dataset's.
 pub fn original_origins(members: &[Member]) -> HashSet<Mark> {
-    pieces(members).filter(|piece| piece.dataset().is_none()).map(|piece| piece.origin).collect()
+    pieces(members)
+        .filter(|piece| piece.dataset().is_none())
+        .flat_map(|piece| piece.origin.marks())
+        .collect()
+}
+
+fn is_among(origins: &HashSet<Mark>, piece: &Piece) -> bool {
+    piece.origin.marks().iter().any(|mark| origins.contains(mark))
 }
 
 /// Sees that nobody counts twice, once in a dataset and once in the files that it came from or in
-/// another dataset. `taken` are the sittings that the original files hold.
+/// another dataset. `taken` are the origins that the original files hold.
 pub fn drop_copies(members: &mut Vec<Member>, mut taken: HashSet<Mark>, plan: &mut Plan) {
     let mut read = Vec::<Dataset>::new();
     for dataset in smallest_first(members, plan) {
@@ -33,7 +40,7 @@ pub fn drop_copies(members: &mut Vec<Member>, mut taken: HashSet<Mark>, plan: &m
             EarlierExport::Skip => dataset.skip(members, plan),
             EarlierExport::Add => {
                 dataset.add(members, &taken, plan);
-                taken.extend(dataset.excluded_rows.keys());
+                taken.extend(&dataset.origins);
                 read.push(dataset);
             }
         }
@@ -47,6 +54,7 @@ struct Dataset {
     /// The folder that it lies in.
     name: String,
     rows: usize,
+    origins: HashSet<Mark>,
     /// How many rows it marks as excluded in each of its sittings, by origin.
     excluded_rows: HashMap<Mark, usize>,
 }
@@ -59,10 +67,12 @@ fn smallest_first(members: &[Member], plan: &Plan) -> Vec<Dataset> {
         let Some(id) = piece.dataset() else { continue };
         let dataset = datasets.entry(id).or_insert_with(|| {
             let name = folder_of(&plan.tables[piece.table].name).into();
-            Dataset { id, name, rows: 0, excluded_rows: HashMap::new() }
+            Dataset { id, name, rows: 0, origins: HashSet::new(), excluded_rows: HashMap::new() }
         });
         dataset.rows += piece.count();
-        *dataset.excluded_rows.entry(piece.origin).or_default() += piece.marked_rows().count();
+        dataset.origins.extend(piece.origin.marks());
+        *dataset.excluded_rows.entry(piece.origin.sitting).or_default() +=
+            piece.marked_rows().count();
     }
     let mut datasets = Vec::from_iter(datasets.into_values());
     datasets.sort_by_key(|dataset| dataset.rows);
@@ -86,8 +96,8 @@ impl Dataset {
         let (mut repeated, mut beyond) = (0, 0);
         for member in members {
             let own = || member.pieces.iter().filter(|piece| self.holds(piece));
-            repeated += u64::from(own().any(|piece| taken.contains(&piece.origin)));
-            beyond += u64::from(own().any(|piece| !taken.contains(&piece.origin)));
+            repeated += u64::from(own().any(|piece| is_among(taken, piece)));
+            beyond += u64::from(own().any(|piece| !is_among(taken, piece)));
         }
         match plan.choices.earlier_exports.get(&self.id) {
             _ if repeated == 0 => EarlierExport::Add,
@@ -143,15 +153,15 @@ impl Dataset {
         for (place, member) in members.iter().enumerate() {
             let others = member.pieces.iter().filter(|piece| !self.holds(piece));
             let read = others.filter(|piece| piece.dataset().is_none_or(|id| is_read(id, plan)));
-            owners.extend(read.map(|piece| (piece.origin, place)));
+            owners.extend(read.flat_map(|piece| piece.origin.marks()).map(|mark| (mark, place)));
         }
-        let is_copy = |piece: &Piece| self.holds(piece) && taken.contains(&piece.origin);
+        let is_copy = |piece: &Piece| self.holds(piece) && is_among(taken, piece);
         for place in 0..members.len() {
             let Some(copy) = members[place].pieces.iter().find(|own| is_copy(own)) else {
                 continue;
             };
             // There is none if they were erased.
-            let owner = owners.get(&copy.origin).copied();
+            let owner = copy.origin.marks().iter().find_map(|mark| owners.get(mark).copied());
             for piece in Vec::from_iter(members[place].pieces.extract_if(.., |own| self.holds(own)))
             {
                 match owner {

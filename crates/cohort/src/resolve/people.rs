@@ -52,7 +52,8 @@ fn column_name(title: &str) -> Text {
 /// Joins each table by its `links` and says how. The plan's choices keep only the members' rows.
 pub fn join(mut links: Vec<Vec<Link>>, members: &[Member], plan: &mut Plan) -> Listed {
     let mut tables = std::mem::take(&mut plan.choices.people);
-    for (table, links) in tables.iter().zip(&links) {
+    // A table that is being asked about has no links yet.
+    for (table, links) in tables.iter().zip(&links).filter(|_| plan.questions.is_empty()) {
         plan.asides.extend(strangers(table, members).filter(|_| links.is_empty()));
     }
     let here = HashSet::<&Person>::from_iter(members.iter().map(|member| &member.person));

@@ -42,6 +42,7 @@ fn tables_from_r_pandas_bids_and_excel_are_joined() {
 fn a_form_whose_id_counts_responses_asks_which_column_names_people() {
     let mut analysis = joined("trials.csv", "form.csv");
     assert!(analysis.question().starts_with("Which column of form.csv names the participant?"));
+    assert_eq!(analysis.plan().asides, [""; 0]);
     analysis.reply("Participant number").save();
     assert_is_clean(&analysis, "age");
 }

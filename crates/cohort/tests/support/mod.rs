@@ -1,6 +1,8 @@
 //! Simulated files, and what a user does with them. The tests of `report` use these too.
 #![allow(dead_code, reason = "each crate's tests take what they need")]
 
+pub mod fates;
+
 use std::fmt::Write as _;
 use std::io::{Cursor, Write as _};
 use std::ops::Range;

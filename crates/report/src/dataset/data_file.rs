@@ -124,7 +124,7 @@ impl DataFile {
     pub fn mark(&self) -> Mark {
         let own = |share: &Share| {
             let fate = format!("{} {} {:?}", share.id, share.piece.count(), share.exclusion);
-            share.piece.origin.then(Mark::of_content(fate.as_bytes()))
+            share.piece.origin.sitting.then(Mark::of_content(fate.as_bytes()))
         };
         self.shares.iter().map(own).sum()
     }
@@ -171,7 +171,7 @@ impl<'a> Writer<'a> {
             width: copied(file.has_scene()).count(),
             owners,
             values: file.columns.iter().map(|(name, _)| file.batch().column(name)).collect(),
-            marks: [dataset, file.shares[0].piece.origin].map(Mark::in_cell),
+            marks: [dataset.in_cell(), file.shares[0].piece.origin.to_string()],
         }
     }
 

@@ -4,6 +4,7 @@ use cohort::Flag;
 use fit::{FitSettings, Method};
 use report::Account;
 
+use crate::fates::{decide, disturb, every_kind_of_file, fates};
 use crate::*;
 
 /// Four people in two conditions, of whom one did the study twice and one is excluded.
@@ -195,5 +196,46 @@ fn a_dataset_keeps_the_scene_and_has_its_columns_only_where_there_is_one() {
         let expected = said(&analysis);
         assert!(expected[0].contains("weight"), "{expected:?}");
         assert_eq!(said(&repeated(in_folder("out", &dataset))), expected);
+    }
+}
+
+#[test]
+fn a_dataset_has_each_trial_s_fate_and_an_earlier_one_brings_no_erased_trial_back() {
+    for seed in 0..seeds(8) {
+        let rng = &mut rng(seed);
+        let mut analysis = every_kind_of_file(rng);
+        let earlier = in_folder("earlier", &dataset_of(&analysis));
+        let mut steps = Vec::new();
+        for _ in 0..3 {
+            steps.extend([decide(&mut analysis, rng), disturb(&mut analysis, rng)]);
+        }
+        let (expected, dataset) = (fates(&analysis), in_folder("out", &dataset_of(&analysis)));
+        assert!(fates(&repeated(dataset.clone())) == expected, "seed {seed}: {steps:?}");
+
+        let mut beside = analysis.clone();
+        beside.files.extend(dataset);
+        assert!(fates(&beside) == expected, "seed {seed}, beside its sources: {steps:?}");
+
+        let [counted, excluded] = fates(Analysis { files: earlier, ..analysis }.within(&[]));
+        assert!(
+            &counted | &excluded == &expected[0] | &expected[1],
+            "seed {seed}, earlier: {steps:?}"
+        );
+    }
+}
+
+#[test]
+fn an_export_is_known_after_its_source_has_grown_or_is_mapped_otherwise() {
+    let mut table = Table::with("day");
+    table.csv = table.runs(0..2, 0.0, "1").runs(0..2, 0.0, "2").csv.replace("angle_deg", "ori");
+    let by = |key: &str| {
+        mapping_of("ori", serde_json::json!({"participant": "participant", key: "day"}))
+    };
+    let export = in_folder("results", &dataset_of(table.analysis().map(by("session"))));
+
+    let (same, grown) = (table.analysis(), table.runs(0..2, 0.0, "3").analysis());
+    for (mut analysis, key) in [(same, "condition"), (grown, "session")] {
+        analysis.map(by(key)).files.extend(export.clone());
+        assert_eq!(analysis.cohort().participants.len(), 2, "{key}");
     }
 }
