@@ -84,7 +84,7 @@ fn people(size: u64) {
     ];
     println!("\nPeople who need not obey the model, {size} in each row.\n");
     heading(
-        "People | Trials | Bias RMSE | Half its interval | Bias covered | Concavity covered | Drift flagged",
+        "People | Trials | Bias RMSE | Half its interval | Bias covered | Concavity covered | Strength covered | Drift flagged",
     );
     for (row, (name, trials, quirk)) in (100..).zip(rows).filter(|(_, row)| is_wanted(row.0)) {
         let runs = on_every_core(&Vec::from_iter(0..size), |&index| {
@@ -108,8 +108,13 @@ fn people(size: u64) {
             let truth = 1.0 / (1.0 + (person.constant * SQRT_2 * HUMAN_SIGMA.nats()).exp());
             fit.concavity_interval.is_some_and(|[from, to]| (from..=to).contains(&truth))
         }));
+        let strength = percent(runs.iter().map(|(person, fit, _)| {
+            let kappa = person.amplitude * HUMAN_SIGMA.nats() / SQRT_2;
+            let truth = Prior::von_mises(Angle::UP, kappa).mean_vector().1;
+            fit.mean_vector_length_interval.is_some_and(|[from, to]| (from..=to).contains(&truth))
+        }));
         println!(
-            "| {name} | {trials} | {:.1}° | {:.1}° | {bias} | {concavity} | {} |",
+            "| {name} | {trials} | {:.1}° | {:.1}° | {bias} | {concavity} | {strength} | {} |",
             root_mean_square(&Vec::from_iter(errors)),
             margins / size as f64,
             percent(runs.iter().map(|&(.., flagged)| flagged))

@@ -1,17 +1,18 @@
 //! Scores the population model on simulated online cohorts, beside the plain mean and lme4.
 //!
 //! `cargo bench -p lightprior-fit --bench cohorts [-- model | lme4]` prints Markdown tables.
-//! `COHORTS` sets their number in the first row, `SEED` draws fresh ones, and `DESIGN` may be
+//! `COHORTS` sets their number, `SEED` draws fresh ones, and `DESIGN` may be
 //! a part of a row's name.
 
 mod support;
 
 use experiment::Angle;
 use fit::{
-    Fit, FitSettings, Habit, Headline, SimulatedCohort, SimulatedPerson, Tally, arc_contains, fit,
-    group,
+    DirectionEvidence, Fit, FitSettings, Habit, Headline, Population, SimulatedCohort,
+    SimulatedPerson, Tally, arc_contains, fit, group,
 };
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Exp1, StandardNormal, StudentT};
 use rayon::prelude::*;
@@ -34,7 +35,7 @@ struct Row {
 const USUAL: Row = Row { name: "Online", people: 40, cohort: ONLINE, change: |_, _| 144 };
 const ALIKE: SimulatedCohort = SimulatedCohort { spread_deg: 0.0, ..ONLINE };
 
-/// The model was tuned on cohorts like the first nine, and on none like the rest.
+/// The model was tuned on cohorts like the first ten, and on none like the rest.
 const ROWS: [Row; 13] = [
     USUAL,
     Row {
@@ -50,8 +51,8 @@ const ROWS: [Row; 13] = [
     Row { name: "Heavy tails", cohort: ALIKE, change: heavy_tailed, ..USUAL },
     Row { name: "Skewed", cohort: ALIKE, change: skewed, ..USUAL },
     Row { name: "Other habits, 36 to 288 trials", change: varied, ..USUAL },
-    Row { name: "Log-normal", cohort: ALIKE, change: log_normal, ..USUAL },
     Row { name: "Skewed, SD of 20°", cohort: ALIKE, change: widely_skewed, people: 60 },
+    Row { name: "Log-normal", cohort: ALIKE, change: log_normal, ..USUAL },
     Row {
         name: "35% careless, 15% reversed",
         cohort: SimulatedCohort { careless: 0.35, reversed: 0.15, ..ONLINE },
@@ -105,14 +106,20 @@ fn main() {
 
 fn model(count: u64) {
     heading(
-        "Cohort | People | Cohorts | RMSE | Half the interval | Covered | No interval | SD | Warned | Plain mean: half the interval | Covered",
+        "Cohort | People | RMSE | Half the interval | Covered | No interval | SD | Warned | Plain mean: half the interval | Covered",
     );
     for (place, row) in (0..).zip(ROWS).filter(|(_, row)| is_wanted(row.name)) {
-        // Rows of few people are cheap.
-        let count = if place == 0 || row.people < 10 { count } else { count / 4 };
-        let each = |index| group(&fits(&answers(place, row, index)))?.population;
+        let bank = bank(place, row);
+        let each = |index| {
+            let rng = &mut stream(250 + place, index);
+            let member = |_| {
+                let (run, (person, _)) = (*bank.choose(rng)?, row.person(rng));
+                Some(DirectionEvidence { direction: run.direction.turned(person.bias_deg), ..run })
+            };
+            Population::of(&Vec::from_iter((0..row.people).filter_map(member)))
+        };
         let found: Vec<_> = (0..count).into_par_iter().filter_map(each).collect();
-        let score = |read: fn(&fit::Population) -> (f64, Option<[f64; 2]>)| {
+        let score = |read: fn(&Population) -> (f64, Option<[f64; 2]>)| {
             let headlines = found
                 .iter()
                 .map(read)
@@ -124,13 +131,33 @@ fn model(count: u64) {
         let [_, plain_margin, plain_covered] =
             score(|one| (one.plain_bias_deg, one.plain_bias_interval_deg));
         println!(
-            "| {} | {} | {count} | {error} | {margin} | {covered} | {} | {:.1}° | {} | {plain_margin} | {plain_covered} |",
+            "| {} | {} | {error} | {margin} | {covered} | {} | {:.1}° | {} | {plain_margin} | {plain_covered} |",
             row.name,
             row.people,
             percent(found.iter().map(|one| one.bias_interval_deg.is_none())),
             mean(found.iter().filter_map(|one| one.spread_deg)),
             percent(found.iter().map(|one| one.second_cluster.is_some())),
         );
+    }
+}
+
+/// Fitted runs, each measured from its person's true bias. Cohorts draw theirs from these.
+fn bank(place: u64, row: Row) -> Vec<DirectionEvidence> {
+    let fitted = |index| {
+        let rng = &mut stream(200 + place, index);
+        let (person, trials) = row.person(rng);
+        let run = fits(&[person.tally(36, trials, rng)])[0].direction_evidence()?;
+        Some(DirectionEvidence { direction: run.direction.turned(-person.bias_deg), ..run })
+    };
+    (0..setting("BANK", 6000)).into_par_iter().filter_map(fitted).collect()
+}
+
+impl Row {
+    /// Someone, and their number of trials.
+    fn person(self, rng: &mut ChaCha8Rng) -> (SimulatedPerson, u32) {
+        let mut person = self.cohort.draw(rng);
+        let trials = (self.change)(&mut person, rng);
+        (person, trials)
     }
 }
 
@@ -163,8 +190,7 @@ fn lme4(count: u64) {
 fn answers(place: u64, row: Row, index: u64) -> Vec<Tally> {
     let rng = &mut stream(200 + place, index);
     let answer = |_| {
-        let mut person = row.cohort.draw(rng);
-        let trials = (row.change)(&mut person, rng);
+        let (person, trials) = row.person(rng);
         person.tally(36, trials, rng)
     };
     (0..row.people).map(answer).collect()

@@ -71,30 +71,53 @@ impl Draws {
     }
 
     /// The boundary's interval is widened to hold the turns in `allowed_deg`.
-    pub fn intervals(mut self, allowed_deg: Option<[f64; 2]>) -> Intervals {
-        let [from, to] = central(&mut self.boundary_turns);
+    pub fn intervals(self, allowed_deg: Option<[f64; 2]>) -> Intervals {
+        let [from, to] = central(&self.boundary_turns);
         let [least, greatest] = allowed_deg.unwrap_or([from, to]);
         let directions = self.masses.len() / self.lengths.len();
         let band = (0..directions).map(|direction| {
             let masses = self.masses[direction..].iter().step_by(directions);
-            central(&mut masses.copied().collect::<Vec<_>>())
+            central(&masses.copied().collect::<Vec<_>>())
         });
         Intervals {
             band: band.collect(),
-            bias_deg: arc_around(self.mean.bias_deg(), central(&mut self.mean_turns)),
+            bias_deg: arc_around(self.mean.bias_deg(), central(&self.mean_turns)),
             boundary_bias_deg: arc_around(
                 self.boundary.bias_deg(),
                 [from.min(least), to.max(greatest)],
             ),
-            mean_vector_length: central(&mut self.lengths),
-            concavity: central(&mut self.concavities),
+            mean_vector_length: central(&self.lengths),
+            concavity: central(&self.concavities),
         }
     }
 }
 
-/// The bounds of the central 95% of `values`, which it reorders.
-pub(super) fn central(values: &mut [f64]) -> [f64; 2] {
-    let outside = (TAIL * (values.len() + 1) as f64).round().max(1.0) as usize - 1;
-    let (_, &mut low, rest) = values.select_nth_unstable_by(outside, f64::total_cmp);
-    [low, *rest.select_nth_unstable_by(rest.len() - 1 - outside, f64::total_cmp).1]
+/// The bounds of the central 95% of `values`.
+pub(super) fn central(values: &[f64]) -> [f64; 2] {
+    let rank = (TAIL * (values.len() + 1) as f64).round().max(1.0) as usize;
+    [smallest(values, rank, 1.0), -smallest(values, rank, -1.0)]
+}
+
+/// The one with this `rank`, from 1, among `values` times `sign`.
+fn smallest(values: &[f64], rank: usize, sign: f64) -> f64 {
+    // Each of `rank` chunks has a value at or below this bound, so few need be put in order.
+    let least =
+        |chunk: &[f64]| chunk.iter().fold(f64::INFINITY, |least, value| least.min(sign * value));
+    let bound = values.chunks(values.len() / rank).take(rank).map(least).fold(f64::MIN, f64::max);
+    let mut few =
+        Vec::from_iter(values.iter().map(|value| sign * value).filter(|&value| value <= bound));
+    if few.len() < rank {
+        return bound;
+    }
+    *few.select_nth_unstable_by(rank - 1, f64::total_cmp).1
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_central_values_leave_out_a_fortieth_on_each_side() {
+        let values = Vec::from_iter((0..1000).map(|index| f64::from(index * 337 % 1000)));
+        assert_eq!(super::central(&values), [24.0, 975.0]);
+        assert_eq!(super::central(&values[..2]), [0.0, 337.0]);
+    }
 }

@@ -19,7 +19,7 @@ const MAX_STEPS: usize = 100;
 const SETTLED_DEG: f64 = 0.01;
 /// Nobody this near the mean is set aside as unrelated to it. Otherwise the long tail of a skewed
 /// population would be cut off, and its mean would be that of the rest.
-const NEAR_DEG: f64 = 60.0;
+const NEAR_DEG: f64 = 90.0;
 /// Beyond this many variances, a normal density counts for nothing.
 const REMOTE: f64 = 50.0;
 

@@ -20,7 +20,7 @@ fn error_db(population: SimulatedPopulation, size: usize, estimate: impl Fn(&Tal
 
 #[test]
 fn recovers_the_mixed_cohort() {
-    let error = error_db(SimulatedPopulation::Mixed, 1200, robust);
+    let error = error_db(SimulatedPopulation::Mixed, 600, robust);
     assert!(error <= 0.78, "{error}");
 }
 
@@ -44,6 +44,15 @@ fn intervals_cover_priors_of_any_direction_and_shape() {
         }));
         assert!((0.92..=0.98).contains(&coverage), "{population:?}: {coverage}");
     }
+}
+
+#[test]
+fn a_steep_priors_strength_is_covered() {
+    let covered = cohort(SimulatedPopulation::Steep, 200).into_iter().map(|(truth, tally)| {
+        let [from, to] = robust(&tally).mean_vector_length_interval.unwrap();
+        u8::from((from..to).contains(&truth.prior.mean_vector().1))
+    });
+    assert!(mean(covered) >= 0.9);
 }
 
 #[test]

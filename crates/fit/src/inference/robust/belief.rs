@@ -27,12 +27,18 @@ const LAPSE_RATES: [(f64, f64); 11] = [
 pub static LAPSES: LazyLock<Vec<(Link, f64)>> =
     LazyLock::new(|| LAPSE_RATES.iter().map(|&(rate, weight)| (Link::new(rate), weight)).collect());
 
-/// The same, with the probabilities that they have once these catch trials are known.
-pub fn lapses_after(catch_trials: CatchTrials) -> Vec<(&'static Link, f64)> {
+/// In a scene their probabilities are raised to this power, which evens them out. It gives so many
+/// easy trials that the answers show the rate, and too low a rate would make the weight noisy.
+const SCENE_EVENING: f64 = 0.3;
+
+/// The lapse rates, with the probabilities that they have once these catch trials are known.
+pub fn lapses_after(catch_trials: CatchTrials, has_scene: bool) -> Vec<(&'static Link, f64)> {
+    let usual = |weight: f64| if has_scene { weight.powf(SCENE_EVENING) } else { weight };
     let log_likelihood = |link: &Link| catch_trials.log_likelihood(link.lapse());
     let best = LAPSES.iter().map(|(link, _)| log_likelihood(link)).fold(f64::MIN, f64::max);
-    let weighed =
-        LAPSES.iter().map(|(link, weight)| (link, weight * (log_likelihood(link) - best).exp()));
+    let weighed = LAPSES
+        .iter()
+        .map(|(link, weight)| (link, usual(*weight) * (log_likelihood(link) - best).exp()));
     let total: f64 = weighed.clone().map(|(_, weight)| weight).sum();
     weighed.map(|(link, weight)| (link, (weight / total).max(f64::MIN_POSITIVE.sqrt()))).collect()
 }
@@ -53,7 +59,7 @@ const ROUGHNESSES: [f64; 3] = [0.085, 0.015, 0.24];
 /// Where every answer is the same, the answers set no upper limit on z, so one wide distribution
 /// would overstate most priors. The rare wide part still lets steep answers speak for themselves.
 const STRENGTHS: [(f64, [f64; 3]); 3] =
-    [(2.0, [0.2, 0.15, 0.25]), (0.9, [0.22, 0.137, 0.04]), (5.0, [0.001, 0.001, 0.001])];
+    [(2.0, [0.19, 0.145, 0.24]), (0.9, [0.215, 0.135, 0.04]), (5.0, [0.015, 0.015, 0.005])];
 
 /// In a scene: standard deviations for the first harmonic and for W alike, with their probabilities.
 /// Being alike, they shrink the two together and leave their ratio to the answers.

@@ -28,17 +28,29 @@ pub struct Component {
 }
 
 impl Component {
-    /// Turns independent standard normal deviates into a draw.
-    pub fn draw(&self, deviates: &Series) -> Series {
-        // Back substitution, which is several times quicker than nalgebra's at this size.
-        let (factor, mut offset) = (&self.precision.l_dirty().data.0, deviates.data.0[0]);
-        for term in (0..TERMS).rev() {
-            offset[term] /= factor[term][term];
-            for earlier in 0..term {
-                offset[earlier] -= factor[earlier][term] * offset[term];
+    /// Turns each set of independent standard normal deviates into a draw.
+    pub fn draws(&self, deviates: &[Series]) -> impl Iterator<Item = Series> {
+        // Back substitution, which is several times quicker than nalgebra's at this size. It works on
+        // several draws at once, because each of its steps must wait for the one before.
+        const LANES: usize = 8;
+        let factor = &self.precision.l_dirty().data.0;
+        deviates.chunks(LANES).flat_map(move |chunk| {
+            let mut offsets = [[0.0; LANES]; TERMS];
+            for term in (0..TERMS).rev() {
+                let mut sums = [0.0; LANES];
+                sums.iter_mut()
+                    .zip(chunk)
+                    .for_each(|(sum, deviates)| *sum = deviates.data.0[0][term]);
+                for (entry, later) in factor[term].iter().zip(&offsets).skip(term + 1) {
+                    sums = std::array::from_fn(|lane| sums[lane] - entry * later[lane]);
+                }
+                offsets[term] = sums.map(|sum| sum / factor[term][term]);
             }
-        }
-        self.centre + Series::from(offset)
+            let centre = self.centre.data.0[0];
+            (0..chunk.len()).map(move |lane| {
+                Series::from(std::array::from_fn(|term| centre[term] + offsets[term][lane]))
+            })
+        })
     }
 
     /// The log of the true density over this normal one, at the `draw` that `deviates` gave.

@@ -76,7 +76,7 @@ impl PriorPosterior {
         let shrinkages = family.shrinkages(answers.has_scene);
         let mut start = Series::zeros();
         let mut scouts = Vec::with_capacity(LAPSES.len());
-        for (link, weight) in lapses_after(answers.catch_trials) {
+        for (link, weight) in lapses_after(answers.catch_trials, answers.has_scene) {
             let mut point = answers.expand(link, start);
             let typical = Conditional { answers, link, shrinkage: &shrinkages[0] };
             let scout = typical.approximate(&mut point, weight)?;
@@ -153,7 +153,7 @@ impl PriorPosterior {
         self.parts.iter().flat_map(move |(weight, part)| {
             reached += weight;
             let start = std::mem::replace(&mut used, (reached * count as f64).round() as usize);
-            DEVIATES[start..used].iter().map(move |deviates| (part.draw(deviates), part))
+            part.draws(&DEVIATES[start..used]).map(move |draw| (draw, part))
         })
     }
 

@@ -46,7 +46,7 @@ impl Step {
         let slips = f64::from(left.slips + right.slips);
         let rest =
             f64::from(tally.total().trials - left.wavering.trials - right.wavering.trials) - slips;
-        let lapses = lapses_after(tally.catch_trials());
+        let lapses = lapses_after(tally.catch_trials(), false);
         let logs = lapses.iter().map(|(link, weight)| {
             let slip = (link.lapse() / 2.0).max(f64::MIN_POSITIVE);
             weight.ln() + slips * slip.ln() + rest * (-slip).ln_1p()

@@ -33,9 +33,9 @@ impl Weight {
         draws.iter_mut().for_each(|draw| draw.z -= mean.z.min(0.0));
 
         // The inverse of the weight passes through zero where the weight would pass through infinity.
-        let mut inverses = Vec::from_iter(draws.iter().map(|draw| draw.z / draw.xy().norm()));
+        let inverses = Vec::from_iter(draws.iter().map(|draw| draw.z / draw.xy().norm()));
         let [most, least] =
-            central(&mut inverses).map(|inverse| (inverse > 0.0).then(|| inverse.recip()));
+            central(&inverses).map(|inverse| (inverse > 0.0).then(|| inverse.recip()));
         let harmonic = covariance.fixed_view::<2, 2>(0, 0).into_owned();
         let distance =
             harmonic.try_inverse().map_or(0.0, |inverse| mean.xy().dot(&(inverse * mean.xy())));
