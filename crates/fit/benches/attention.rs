@@ -2,7 +2,7 @@
 //!
 //! `cargo bench -p lightprior-fit --bench attention`. Each row fits a bank of people once, and each
 //! study draws its people from that. The peer models each fit's own strength, as if lapses had not
-//! touched it. `STUDIES` and `SEED` may be set, and `DESIGN` to a part of a row's name.
+//! touched it. `STUDIES`, `BANK` and `SEED` may be set, and `DESIGN` to a part of a row's name.
 
 mod support;
 
@@ -15,8 +15,6 @@ use rand_distr::{Binomial, StandardNormal};
 use rayon::prelude::*;
 
 use support::{Row, heading, is_wanted, p_values, percent, setting, stream};
-
-const BANK: u64 = 4000;
 
 /// What a predictor is, with values from 0 to 1.
 #[derive(Clone, Copy, PartialEq)]
@@ -151,7 +149,7 @@ fn main() {
     heading("Design | Strength differs | Strength | By the peer | Lapses differ | Lapse");
     for (row, design) in (400..).zip(DESIGNS).filter(|(_, design)| is_wanted(design.name)) {
         let person = |index| design.person(&mut stream(row, index));
-        let bank: Vec<Vec<Row>> = (0..BANK).into_par_iter().map(person).collect();
+        let bank: Vec<Vec<Row>> = (0..setting("BANK", 4000)).into_par_iter().map(person).collect();
         let predictor =
             if design.term == Term::Age { Predictor::Covariate } else { Predictor::Factor(2) };
         let study = |index| {

@@ -2,7 +2,7 @@
 //!
 //! Fitting is what takes the time, so a bank of people is fitted once, and each study draws its
 //! people from it and turns their answers by its own effects. The peer fits each person, drops the
-//! unclear and the reversed, and weighs the rest equally. `STUDIES` and `SEED` may be set, and
+//! unclear and the reversed, and weighs the rest equally. `STUDIES`, `BANK` and `SEED` may be set, and
 //! `DESIGN` to a part of a row's name.
 
 mod support;
@@ -18,7 +18,6 @@ use rayon::prelude::*;
 
 use support::{Row, heading, is_wanted, p_values, percent, setting, stream, summary};
 
-const BANK: u64 = 2500;
 /// Each person in the bank has this many runs, half of them a quarter as long as the others.
 const RUNS: usize = 8;
 
@@ -125,8 +124,10 @@ const OUTCOMES: [Outcome; 4] =
 
 fn main() {
     let studies = setting("STUDIES", 1000);
-    let bank: Vec<_> =
-        (0..BANK).into_par_iter().map(|index| runs(&mut stream(300, index))).collect();
+    let bank: Vec<_> = (0..setting("BANK", 2500))
+        .into_par_iter()
+        .map(|index| runs(&mut stream(300, index)))
+        .collect();
     println!("The share of {studies} studies in which p < 0.05. The first four have no effect.\n");
     heading("Design | Term | Bias | Strength | Concavity | Lapse | Power | Peer's power");
     for (row, design) in (301..).zip(DESIGNS).filter(|(_, design)| is_wanted(design.name)) {

@@ -36,7 +36,6 @@ mod inference;
 pub mod model;
 pub mod numbers;
 mod observer;
-mod planning;
 mod population;
 mod reading;
 mod reliability;
@@ -64,7 +63,6 @@ pub use observer::{
     DIRECTIONS, Decibels, HUMAN_SIGMA, Habit, ObserverModel, Prior, SimulatedCohort,
     SimulatedPerson, SimulatedPopulation,
 };
-pub use planning::{Effect, Plan, PlanSettings, PlannedRun, Power, plan};
 pub use population::{Cluster, DirectionEvidence, Kind, Membership, Population};
 pub use reading::Reading;
 pub use reliability::{Retest, retest};

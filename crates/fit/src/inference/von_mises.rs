@@ -96,11 +96,11 @@ impl Sharpness<'_> {
     /// What the likelihood pays for a c that was fitted.
     ///
     /// For a flat prior it is the usual share of c's range that the answers allow. Summing over c
-    /// would also favour a large A, which leaves c more room, and by more where lapses are many. So
-    /// the cost rises instead, by what fitting c gains on average (McCullagh and Tibshirani 1990).
+    /// would also favour many lapses and a large A, which both leave c more room. So the share takes
+    /// no account of lapses, and the cost rises with A, by what fitting c gains on average (McCullagh and Tibshirani 1990).
     fn cost_of_constant(self, answers: &Answers, steepness: f64) -> f64 {
         let attended = (1.0 - self.link.lapse()).powi(2);
-        let information = FRAC_2_PI * attended * answers.trials();
+        let information = FRAC_2_PI * answers.trials();
         let gain = (1.0 + attended * steepness * steepness / 2.0).powf(GAIN_POWER);
         ((1.0 + CONSTANT * CONSTANT * information).sqrt() * gain).recip()
     }

@@ -21,8 +21,8 @@ use crate::summary::lattice::Lattice;
 
 /// Before any answer: the mean of log A and of the log odds of a lapse, how far a cell's own mean
 /// may be from that, and how far its people lie from it.
-const USUAL: Vector2<f64> = Vector2::new(0.7, -3.0);
-const DOUBT: Vector2<f64> = Vector2::new(2.0, 2.0);
+const USUAL: Vector2<f64> = Vector2::new(0.7, -4.0);
+const DOUBT: Vector2<f64> = Vector2::new(2.0, 3.0);
 const USUAL_SPREAD: Vector2<f64> = Vector2::new(0.45, 1.0);
 /// The usual spread counts as so many perfectly measured people.
 const SPREAD_PEOPLE: f64 = 1.0;
@@ -87,6 +87,8 @@ struct Run<'a> {
     at_random: f64,
     /// Whether its person did enough catch trials to show that.
     was_watched: bool,
+    /// Whether its lapses are [hidden](hidden_lapses).
+    hides_lapses: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -98,6 +100,33 @@ struct Posterior {
     reliability: Matrix2<f64>,
     /// The mean of each trait in its own unit.
     traits: Vector2<f64>,
+}
+
+impl Posterior {
+    fn forget_lapses(&mut self) {
+        self.mean[Trait::Lapse as usize] = 0.0;
+        self.reliability = Matrix2::new(self.reliability[(0, 0)], 0.0, 0.0, 0.0);
+    }
+}
+
+/// Which runs can say nothing of lapses: those with neither a direction nor catch trials, where most
+/// runs at their place in the design are so too.
+///
+/// Say that 18 of 20 show no direction in a faint part. No prior and no attention would give just
+/// the same answers, so they are read as a weak prior, at the lapse rate of the other runs.
+fn hidden_lapses(design: &DMatrix<f64>, observations: &[&Observation]) -> Vec<bool> {
+    let is_flat =
+        |one: &&Observation| one.summary.bias.is_none() && !one.summary.catch_trials.are_enough();
+    let flat = DVector::from_iterator(
+        observations.len(),
+        observations.iter().map(|one| f64::from(is_flat(one))),
+    );
+    let ridge = DMatrix::identity(design.ncols(), design.ncols()) * 1e-6;
+    let Some(products) = (design.tr_mul(design) + ridge).cholesky() else {
+        return vec![false; observations.len()];
+    };
+    let shares = design * products.solve(&design.tr_mul(&flat));
+    observations.iter().zip(&shares).map(|(one, &share)| is_flat(one) && share > 0.5).collect()
 }
 
 struct Population<'a> {
@@ -127,6 +156,8 @@ impl<'a> Population<'a> {
         for own in observations.chunk_by(|a, b| a.person == b.person) {
             population.add(own);
         }
+        let hidden = hidden_lapses(&population.design, observations);
+        population.runs.iter_mut().zip(hidden).for_each(|(run, hides)| run.hides_lapses = hides);
         for step in 0..MOST_STEPS {
             if step == TRUSTING_STEPS {
                 population.random_share = IMAGINED.recip();
@@ -150,6 +181,7 @@ impl<'a> Population<'a> {
             posterior: Posterior::default(),
             at_random: 0.0,
             was_watched: catch_trials.are_enough(),
+            hides_lapses: false,
         }));
     }
 
@@ -164,6 +196,9 @@ impl<'a> Population<'a> {
             let own = &mut self.runs[rows.clone()];
             for run in own.iter_mut() {
                 run.posterior = run.posterior(run.prediction, self.spread, in_units);
+                if run.hides_lapses {
+                    run.posterior.forget_lapses();
+                }
             }
             let log_evidence: f64 = own.iter().map(|run| run.posterior.log_evidence).sum();
             let log_odds = (self.random_share / (1.0 - self.random_share)).ln() - log_evidence;
@@ -275,6 +310,9 @@ impl<'a> Population<'a> {
         let counts_as_lapsing = wanted == Trait::Lapse && run.was_watched;
         if run.at_random > SURELY_RANDOM && !counts_as_lapsing {
             return Err(if run.was_watched { LeftOut::AtRandom } else { LeftOut::NoDirection });
+        }
+        if wanted == Trait::Lapse && run.hides_lapses {
+            return Err(LeftOut::NoDirection);
         }
         let (own, other) = (wanted as usize, 1 - wanted as usize);
         let anchoring = self.anchoring();

@@ -5,7 +5,7 @@ use nalgebra::{DMatrix, DVector};
 use super::design::{Coding, Setting};
 use super::findings::{Effect, Equivalence, Estimate, Pair, SimpleEffect, Term};
 use super::null_space::null_space;
-use super::outcome::Standing;
+use super::outcome::{Outcome, Standing};
 use super::regression::{Regression, Row, people_of};
 use super::scatter::Ratio;
 use crate::circular::{Test, wrap_deg};
@@ -14,6 +14,9 @@ use crate::distribution::{f_tail, t_critical, t_tail};
 /// Past these sizes, pairs and simple effects are more than anybody reads, and are left out.
 const MOST_PAIRED_LEVELS: usize = 12;
 const MOST_SETTINGS: usize = 24;
+/// A mean strength rests on what is assumed of lapses and of how people differ. By simulation that
+/// can move it by about this share of itself, however many the people are.
+const STRENGTH_ERROR: f64 = 0.035;
 
 /// What an estimate is, which decides how it is kept in range.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -166,7 +169,9 @@ impl Regression<'_> {
         let wraps = outcome.is_direction() && quantity != Quantity::Slope;
         let from_zero = if wraps { wrap_deg(on_line) } else { on_line };
         let value = if quantity == Quantity::Mean { on_line } else { from_zero };
-        let (error, freedom) = (ratio.error, ratio.freedom[1]);
+        let is_mean_strength = outcome == Outcome::Strength && quantity == Quantity::Mean;
+        let systematic = if is_mean_strength { STRENGTH_ERROR * value } else { 0.0 };
+        let (error, freedom) = (ratio.error.hypot(systematic), ratio.freedom[1]);
         let margin = t_critical(0.025, freedom) * error;
         let reported = |value: f64| match quantity {
             _ if outcome.is_ratio() => value.exp(),

@@ -7,7 +7,7 @@ use experiment::Angle;
 use super::design::Setting;
 use super::effects::Quantity;
 use super::findings::{Estimate, Line, LinePoint, Mean, Minority, Withheld};
-use super::outcome::{LeftOut, Standing};
+use super::outcome::{LeftOut, Outcome, Standing};
 use super::regression::{Regression, Row, people_of};
 use crate::circular::summarize;
 use crate::circular::wrap_deg;
@@ -52,18 +52,21 @@ impl<'a> Regression<'a> {
     /// Whether the fits in a cell can have a mean.
     ///
     /// Directions can if they surely have one in common. Short of that, most of the cell's people
-    /// must show one, and theirs must lie together.
+    /// must show one, and theirs must lie together. A lapse rate needs most to show one too, or else
+    /// catch trials.
     fn support(&self, rows: &[&Row]) -> Result<(), Withheld> {
         let undirected = Standing::LeftOut(LeftOut::NoDirection);
         let showing = people_of(rows.iter().copied().filter(|row| row.reading.is_some())).len();
         let asked =
             rows.iter().copied().filter(|row| row.reading.is_some() || row.standing == undirected);
-        let is_minority = self.model.outcome.is_direction() && 2 * showing < people_of(asked).len();
+        let outcome = self.model.outcome;
+        let needs_direction = outcome.is_direction() || outcome == Outcome::Lapse;
+        let is_minority = needs_direction && 2 * showing < people_of(asked).len();
         if counted(rows).next().is_none() {
             return Err(if is_minority { Withheld::NoDirection } else { Withheld::TooFew });
         }
-        if !self.model.outcome.is_direction() {
-            return Ok(());
+        if !outcome.is_direction() {
+            return if is_minority { Err(Withheld::NoDirection) } else { Ok(()) };
         }
         // With every angle doubled, a cluster and its opposite are one.
         let residuals = self.residuals(rows);

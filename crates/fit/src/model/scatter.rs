@@ -106,7 +106,9 @@ impl Scatter {
 
         let total = between.value + within.value;
         let is_within = within.value > between.value;
-        let freedom = total * total / (between.doubt + within.doubt);
+        // No sum of squares has fewer than one. Satterthwaite's count can, for two unequal people,
+        // because it takes their residuals to be independent.
+        let freedom = (total * total / (between.doubt + within.doubt)).max(1.0);
         let (count, sphericity) = match contrasts.ncols() {
             1 => (1.0, 1.0),
             _ => self.box_correction(&shares, if is_within { &within } else { &between }),

@@ -138,17 +138,7 @@ fn two_lights(centre: Angle, rng: &mut impl Rng) -> Prior {
 impl ObserverModel {
     /// Their answers to `trials` trials that go round and round `angles` even directions.
     pub fn tally(&self, angles: usize, trials: u32, rng: &mut impl Rng) -> Tally {
-        self.tally_at(Angle::grid(angles), trials, rng)
-    }
-
-    /// The same at any directions.
-    pub(crate) fn tally_at(
-        &self,
-        angles: impl IntoIterator<Item = Angle>,
-        trials: u32,
-        rng: &mut impl Rng,
-    ) -> Tally {
-        let chances: Vec<_> = angles.into_iter().map(|at| (at, self.p_convex(at))).collect();
+        let chances: Vec<_> = Angle::grid(angles).map(|at| (at, self.p_convex(at))).collect();
         let shown = chances.into_iter().cycle().take(trials as usize);
         shown.map(|(at, p)| (at, if rng.random::<f64>() < p { Convex } else { Concave })).collect()
     }

@@ -2,7 +2,7 @@
 
 use experiment::{
     Answer, Entry, Event, Header, KeyCheck, LOG_VERSION, Layout, MAX_PARTS, Presentation, Question,
-    Run, Screen, Shape, Step, Study, TrialKind, random_name,
+    Run, Screen, ScreenCheck, Shape, Step, Study, TrialKind, random_name,
 };
 use rand::{Rng, RngExt};
 
@@ -15,7 +15,7 @@ use crate::observer::ObserverModel;
 /// The median of the simulated response times, unless another is expected.
 const USUAL_RT_MS: f64 = 568.0;
 
-/// A whole run of `study` by someone who has the same prior throughout.
+/// A whole run of `study` by someone who has the same prior throughout, and ignores any scene.
 pub fn simulate_run(
     study: &Study,
     participant: &str,
@@ -86,7 +86,9 @@ impl Respondent for Person<'_> {
         let traits = self.traits(at);
         let meant = match shown.kind {
             TrialKind::Catch => name_side_view(shown, traits.lapse, rng),
-            _ if rng.random::<f64>() < traits.p_convex(shown.trial.angle(), shown.trial.scene) => Shape::Convex,
+            _ if rng.random::<f64>() < traits.p_convex(shown.trial.angle(), shown.trial.scene) => {
+                Shape::Convex
+            }
             _ => Shape::Concave,
         };
         (if self.sort == Sort::SwappedKeys { meant.opposite() } else { meant }, traits.rt_ms)
@@ -187,6 +189,7 @@ fn drive(
             }
             Step::Questions => Event::Responded(replies(study, respondent)),
             Step::Calibration => Event::Calibrated(None),
+            Step::ScreenCheck => Event::ScreenChecked(ScreenCheck::Passed),
             Step::KeyCheck => Event::KeysChecked(respondent.key_check()),
             Step::Baseline(part) => {
                 Event::BaselineMeasured(baseline_bias_deg(&run.outcomes(part).collect()))

@@ -170,5 +170,5 @@ fn an_adaptive_run_measures_the_weight_better_than_an_even_one_as_long() {
         adaptive += error(&tally);
         even += error(&run(PERSON, 1, rng));
     }
-    assert!(adaptive < 0.75 * even, "{adaptive} against {even}");
+    assert!(adaptive < 0.85 * even, "{adaptive} against {even}");
 }

@@ -1,4 +1,5 @@
-//! The field's studies, each with a planted truth, from real runs to a model's findings.
+//! Studies with a planted truth, from real runs to a model's findings. The report's tests take more
+//! of them on to its sentences.
 
 use std::collections::BTreeMap;
 
@@ -130,34 +131,6 @@ fn assert_finds(estimate: &Estimate, truth: f64) {
 }
 
 #[test]
-fn training_shifts_people_towards_the_trained_side() {
-    let study = study(
-        r#", "conditions": ["left", "right"], "parts": [{"name": "pre"}, {"name": "post"}, {"name": "later"}]"#,
-    );
-    let mut expected = adults();
-    for (condition, sign) in [("left", 1.0), ("right", -1.0)] {
-        for (part, by) in [("post", 11.0), ("later", 5.0)] {
-            expected
-                .bias_deg
-                .changes
-                .push(Change::at(&[("condition", condition), ("part", part)], sign * by));
-        }
-    }
-    let trained = |run: &Run| {
-        let mut parts = parts(run);
-        let baseline =
-            parts[0].as_baseline(if run.header().condition == "left" { 30.0 } else { -30.0 });
-        parts[1..].iter_mut().for_each(|part| part.baseline = Some(baseline));
-        parts
-    };
-    let rows = rows(&runs(&study, &expected, 24), trained, by_number);
-    let found = findings(&model(Outcome::Shift, &[Predictor::Factor(3)]), &rows);
-    assert_eq!(found.cells.len(), 2);
-    assert_finds(found.cells[0].estimate.as_ref().unwrap(), 11.0);
-    assert_finds(found.cells[1].estimate.as_ref().unwrap(), 5.0);
-}
-
-#[test]
 fn a_learning_curve_has_its_slope_across_sessions() {
     let study = Study::from_json(r#"{"sessions": 2, "blocks": 4}"#).unwrap();
     let mut expected = adults();
@@ -167,40 +140,6 @@ fn a_learning_curve_has_its_slope_across_sessions() {
     let found = findings(&model(Outcome::Bias, &[Predictor::Covariate]), &rows);
     assert_finds(estimate(&found, 0), 1.5);
     assert_eq!((estimate(&found, 0).people, found.flips.len()), (24, 0));
-}
-
-#[test]
-fn the_bias_follows_a_share_of_the_heads_tilt() {
-    let study = study(
-        r#", "parts": [{"name": "a", "factors": {"tilt": -45}}, {"name": "b", "factors": {"tilt": 0}},
-        {"name": "c", "factors": {"tilt": 45}}]"#,
-    );
-    let mut expected = adults();
-    expected.bias_deg.changes.push(Change { spread: 0.1, ..Change::slope("tilt", 0.0, 0.7) });
-    let rows =
-        rows(&runs(&study, &expected, 12), parts, |_, _, part| vec![45.0 * part as f64 - 45.0]);
-    assert_finds(
-        estimate(&findings(&model(Outcome::Bias, &[Predictor::Covariate]), &rows), 0),
-        0.7,
-    );
-}
-
-#[test]
-fn upside_down_thirteen_flip_and_three_do_not() {
-    let study = study(r#", "parts": [{"name": "upright"}, {"name": "inverted"}]"#);
-    let mut expected =
-        Expectation { facts: vec![in_turn(&[("head", 13), ("gravity", 3)])], ..adults() };
-    expected.bias_deg.changes.push(Change::at(&[("kind", "head"), ("part", "inverted")], 180.0));
-    let found = findings(
-        &model(Outcome::Bias, &[TWO]),
-        &rows(&runs(&study, &expected, 16), parts, by_number),
-    );
-    assert_eq!((found.flips[0].flipped.len(), &found.flips[0].stayed[..]), (13, &[13, 14, 15][..]));
-    let [upright, inverted] = [0, 1].map(|part| found.cells[part].estimate.as_ref().unwrap());
-    assert_eq!((upright.people, inverted.people, estimate(&found, 0).people), (16, 13, 13));
-    assert_finds(upright, 16.0);
-    assert_finds(inverted, 196.0);
-    assert_near(found.cells[1].opposite.as_ref().unwrap().mean_deg, 16.0, 25.0);
 }
 
 #[test]
@@ -242,31 +181,6 @@ fn swapped_keys_and_guessing_are_left_out_only_of_what_they_spoil() {
         sorts.push(sort);
     }
     assert!(sorts.contains(&fit::simulation::Sort::Careless) && !found[0].opposite.is_empty());
-}
-
-#[test]
-fn the_side_of_the_marked_figure_can_matter() {
-    let mut expected = adults();
-    expected.bias_deg.changes.push(Change::at(&[("side", "left")], 30.0));
-    let sides =
-        |run: &Run| slices(run, |row| u32::from(row.answer.trial.position.quadrant().0 < 0.0));
-    let rows = rows(&runs(&study(""), &expected, 12), sides, by_number);
-    assert_finds(estimate(&findings(&model(Outcome::Bias, &[TWO]), &rows), 0), 30.0);
-}
-
-#[test]
-fn an_effect_of_order_does_not_widen_that_of_the_part() {
-    let study = study(r#", "order": "counterbalanced", "parts": [{"name": "a"}, {"name": "b"}]"#);
-    let mut expected = adults();
-    expected.bias_deg.changes.push(Change::at(&[("part_order", "2")], 12.0));
-    let with_order = |run: &Run, _: &str, part: usize| {
-        vec![part as f64, f64::from(run.answers()[0].part != part)]
-    };
-    let rows = rows(&runs(&study, &expected, 24), parts, with_order);
-    let found = findings(&model(Outcome::Bias, &[TWO, TWO]), &rows);
-    assert_finds(estimate(&found, 1), 12.0);
-    let ignoring = findings(&Model::new(Outcome::Bias, vec![TWO], vec![vec![0]]), &rows);
-    assert!(estimate(&found, 0).error < 0.7 * estimate(&ignoring, 0).error);
 }
 
 #[test]
@@ -314,29 +228,34 @@ fn faint_shading_has_no_mean_direction_and_a_weaker_prior() {
     let strength = findings(&model(Outcome::Strength, &[TWO]), &rows);
     assert_finds(estimate(&strength, 0), -0.37);
     assert_eq!(strength.people, 20);
+    assert!(strength.cells[1].estimate.as_ref().unwrap().value < 0.1, "{:?}", strength.cells);
+    assert!(estimate(&found, 0).test.degrees_of_freedom[0] >= 1.0);
+    let lapse = findings(&model(Outcome::Lapse, &[TWO]), &rows);
+    assert_eq!(lapse.cells[1].estimate, Err(Withheld::NoDirection));
+    assert!(estimate(&lapse, 0).test.p_value > 0.05 && estimate(&lapse, 0).people <= 3);
 }
 
 #[test]
-fn groups_that_are_alike_rule_out_a_large_effect_and_not_a_small_one() {
-    let expected = Expectation { facts: vec![in_turn(&[("0", 1), ("1", 1)])], ..adults() };
-    let rows = rows(&runs(&study(""), &expected, 40), parts, by_fact);
-    let [large, small] = [20.0, 2.0].map(|smallest| {
-        let found =
-            findings(&Model { smallest: Some(smallest), ..model(Outcome::Bias, &[TWO]) }, &rows);
-        estimate(&found, 0).equivalence.unwrap().p_value
-    });
-    assert!(large < 0.05 && small > 0.05, "{large} {small}");
+fn weak_priors_are_not_taken_for_strong_ones_with_many_lapses() {
+    let mut expected = adults();
+    expected.kappa.usual = 0.33;
+    let rows = rows(&runs(&study(""), &expected, 60), parts, |_, _, _| Vec::new());
+    assert_near(estimate(&findings(&model(Outcome::Strength, &[]), &rows), 0).value, 0.172, 0.025);
 }
 
 #[test]
-fn a_group_of_two_borrows_the_others_scatter() {
-    let expected =
-        Expectation { facts: vec![in_turn(&[("0", 2), ("1", 6), ("2", 16)])], ..adults() };
-    let rows = rows(&runs(&study(""), &expected, 24), parts, by_fact);
-    let found = findings(&model(Outcome::Bias, &[Predictor::Factor(3)]), &rows);
-    let two = found.cells[0].estimate.as_ref().unwrap();
-    assert_near((two.interval[1] - two.interval[0]) / 2.0, 20.0, 6.0);
-    assert!(two.test.degrees_of_freedom[0] > 12.0);
+fn people_answer_to_a_scene_in_even_and_adaptive_runs() {
+    let scene = r#", "stimulus": {"scene": {"light_deg": [0, 90, 180, 270]}}"#;
+    let mut expected = adults();
+    expected.weight.usual = 0.5;
+    for design in ["", r#", "adaptive": {"trials": 72}"#] {
+        let rows =
+            rows(&runs(&study(&format!("{scene}{design}")), &expected, 10), parts, |_, _, _| {
+                Vec::new()
+            });
+        let found = findings(&model(Outcome::Weight, &[]), &rows);
+        assert_near(estimate(&found, 0).value, 0.5, 0.08);
+    }
 }
 
 #[test]
