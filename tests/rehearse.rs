@@ -10,7 +10,8 @@ use tempfile::TempDir;
 
 fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let study = r#"{"sessions": 1, "blocks": 4, "angles": 12, "parts": [{"name": "a"}, {"name": "b"}]}"#;
+    let study =
+        r#"{"sessions": 1, "blocks": 4, "angles": 12, "parts": [{"name": "a"}, {"name": "b"}]}"#;
     fs::write(folder.path().join("study.json"), study).unwrap();
     folder
 }
@@ -30,7 +31,8 @@ fn printed(folder: &TempDir, arguments: &str) -> String {
 fn a_rehearsal_gives_powers_and_a_plan_that_fit_follows() {
     let (folder, people) = (folder(), "--study study.json --spread 15 --bias b=28");
     let flags = "--observers 4,24 --studies 50 --smallest bias=5 --recruit 24 --json --out runs";
-    let json: Value = serde_json::from_str(&printed(&folder, &format!("rehearse {people} {flags}"))).unwrap();
+    let json: Value =
+        serde_json::from_str(&printed(&folder, &format!("rehearse {people} {flags}"))).unwrap();
     let [few, many] = [0, 1].map(|size| &json["sizes"][size]["terms"][0]);
     assert_eq!(json["sizes"][1]["observers"], 24);
     assert_eq!([&many["formula"], &many["term"]], ["bias ~ part", "part"]);
@@ -45,10 +47,17 @@ fn simulate_plants_groups_and_slopes() {
     let folder = folder();
     let planted = "--group team=x,y --bias team=y:b=48 --covariate age=4..11 --slope bias:age=-3";
     printed(&folder, &format!("simulate --study study.json --observers 30 {planted} --out runs"));
-    let json: Value = serde_json::from_str(&printed(&folder, "fit runs --json --model bias~part*team+age")).unwrap();
+    let json: Value =
+        serde_json::from_str(&printed(&folder, "fit runs --json --model bias~part*team+age"))
+            .unwrap();
     let terms = json["models"][0]["terms"].as_array().unwrap();
-    let estimate = |name: &str| terms.iter().find(|term| term["term"] == name).unwrap()["estimate"].as_f64().unwrap();
-    assert!((estimate("age") + 3.0).abs() < 1.5 && (estimate("part:team") - 30.0).abs() < 10.0, "{terms:?}");
+    let estimate = |name: &str| {
+        terms.iter().find(|term| term["term"] == name).unwrap()["estimate"].as_f64().unwrap()
+    };
+    assert!(
+        (estimate("age") + 3.0).abs() < 1.5 && (estimate("part:team") - 30.0).abs() < 10.0,
+        "{terms:?}"
+    );
 }
 
 #[test]

@@ -26,6 +26,7 @@ pub(crate) const CONTENTS: [(&str, &[Page]); 5] = [
         &[
             page("designing", "Designing"),
             page("scene", "A lit scene"),
+            page("rehearsing", "Rehearsing"),
             page("online", "Online"),
             page("in-person", "In person"),
             page("children", "Children"),

@@ -32,7 +32,8 @@ fn setting(name: &str, default: u32) -> u32 {
 
 fn rehearsal(study: &Study, guess: &Guess, sizes: &[u32], studies: u32) -> Rehearsal {
     let simulation = Simulation::new(study, guess.expectation(), setting("SEED", 3).into());
-    Rehearsal::new(simulation.expect("the guess suits"), Planned::default(), sizes, studies).expect("it has models")
+    Rehearsal::new(simulation.expect("the guess suits"), Planned::default(), sizes, studies)
+        .expect("it has models")
 }
 
 fn outlook(rehearsal: &Rehearsal) -> Outlook {
@@ -58,11 +59,13 @@ fn designs() -> Vec<(String, Study, Guess)> {
     designs.push(("two parts, one weaker".into(), two_parts, weaker));
     for (name, slope) in [("age", 3.0), ("block", 1.5)] {
         let study = Study::from_json(r#"{"sessions": 1, "blocks": 4}"#).expect("a study");
-        let covariate = Some(Covariate { name: name.into(), range: [4.0, 11.0], changes: Trait::Bias, slope });
+        let covariate =
+            Some(Covariate { name: name.into(), range: [4.0, 11.0], changes: Trait::Bias, slope });
         let guess = Guess { covariate, ..Guess::for_study(&study) };
         designs.push((format!("a slope on {name}"), study, guess));
     }
-    designs.retain(|(name, ..)| std::env::var("DESIGN").ok().is_none_or(|part| name.contains(&part)));
+    designs
+        .retain(|(name, ..)| std::env::var("DESIGN").ok().is_none_or(|part| name.contains(&part)));
     designs
 }
 
@@ -70,19 +73,25 @@ fn designs() -> Vec<(String, Study, Guess)> {
 /// greatest far from 0% and 100%.
 fn power() {
     let studies = setting("STUDIES", 1000);
-    println!("Power (%) in {studies} studies.\n\n| Design | People | Model | Term | Rehearsed | Really | Gap |");
+    println!(
+        "Power (%) in {studies} studies.\n\n| Design | People | Model | Term | Rehearsed | Really | Gap |"
+    );
     println!("|{}", " --- |".repeat(7));
     for (name, study, guess) in designs() {
         let mut rough = rehearsal(&study, &guess, &sizes_up_to(40), 100);
         rough.simulation = rough.simulation.with_seed(99);
         let people = outlook(&rough).curves[0].needed(Aim::Effect, 0.7).unwrap_or(40).max(8);
         let rehearsal = rehearsal(&study, &guess, &[people], studies);
-        let real: Vec<_> = (0..studies).into_par_iter().map(|number| findings(&rehearsal, number)).collect();
+        let real: Vec<_> =
+            (0..studies).into_par_iter().map(|number| findings(&rehearsal, number)).collect();
         for (place, curve) in outlook(&rehearsal).curves.iter().enumerate() {
             let rehearsed = 100.0 * curve.points[0].power;
-            let really = 100.0 * real.iter().filter(|found| found[place]).count() as f64 / f64::from(studies);
+            let really = 100.0 * real.iter().filter(|found| found[place]).count() as f64
+                / f64::from(studies);
             let (formula, term, gap) = (&curve.term.formula, &curve.term.name, rehearsed - really);
-            println!("| {name} | {people} | {formula} | {term} | {rehearsed:.1} | {really:.1} | {gap:+.1} |");
+            println!(
+                "| {name} | {people} | {formula} | {term} | {rehearsed:.1} | {really:.1} | {gap:+.1} |"
+            );
         }
     }
 }
@@ -92,11 +101,14 @@ fn findings(rehearsal: &Rehearsal, number: u32) -> Vec<bool> {
     let seed = rehearsal.simulation.seed() << 32 | u64::from(number);
     let simulation = rehearsal.simulation.clone().with_seed(seed);
     let files = (0..rehearsal.largest()).map(|index| simulation.trial_file(index));
-    let sources = Vec::from_iter(files.map(|file| Source::read(&file.path, Ok(file.text.as_bytes()), &[])));
-    let cohort = resolve(&Vec::from_iter(&sources), &rehearsal.choices()).complete(Depth::default(), &Fits::new());
+    let sources =
+        Vec::from_iter(files.map(|file| Source::read(&file.path, Ok(file.text.as_bytes()), &[])));
+    let cohort = resolve(&Vec::from_iter(&sources), &rehearsal.choices())
+        .complete(Depth::default(), &Fits::new());
     let is_found = |term: &rehearsal::Term| {
         let model = cohort.fitted_models().find(|model| model.formula == term.formula)?;
-        let (_, found) = model.terms().find(|(own, _)| model.formula.term_name(own) == term.name)?;
+        let (_, found) =
+            model.terms().find(|(own, _)| model.formula.term_name(own) == term.name)?;
         Some(found.effect.as_ref()?.test.p_value < 0.05)
     };
     rehearsal.terms.iter().map(|term| is_found(term).unwrap_or(false)).collect()
@@ -122,10 +134,16 @@ fn speed() {
     println!("Ours, 40 people: {ours:.2} s\nOurs, eight sizes up to 80: {curve:.2} s");
     let tried = setting("PEER_STUDIES", 20);
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/glmer.R");
-    let output = Command::new("Rscript").args([script, &tried.to_string(), &cores.to_string()]).output();
-    let seconds = output.ok().and_then(|output| String::from_utf8(output.stdout).ok()?.trim().parse::<f64>().ok());
+    let output =
+        Command::new("Rscript").args([script, &tried.to_string(), &cores.to_string()]).output();
+    let seconds = output
+        .ok()
+        .and_then(|output| String::from_utf8(output.stdout).ok()?.trim().parse::<f64>().ok());
     match seconds.map(|seconds| seconds * 1000.0 / f64::from(tried)) {
-        Some(glmer) => println!("glmer, 40 people, from {tried} studies: {glmer:.0} s, {:.0} times ours\n", glmer / ours),
+        Some(glmer) => println!(
+            "glmer, 40 people, from {tried} studies: {glmer:.0} s, {:.0} times ours\n",
+            glmer / ours
+        ),
         None => println!("glmer was not run: it needs Rscript and lme4.\n"),
     }
 }

@@ -50,6 +50,11 @@ pub(crate) struct Score {
 }
 
 impl Batch {
+    /// Whether it is one of the batches of `rehearsal`.
+    pub fn is_of(&self, rehearsal: &Rehearsal) -> bool {
+        self.rehearsal == *rehearsal
+    }
+
     /// Whether it has anything to say of `term`.
     pub fn tries(&self, term: &Term) -> bool {
         self.models.contains(&term.formula)

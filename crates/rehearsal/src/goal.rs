@@ -37,6 +37,18 @@ impl Goal {
 }
 
 impl Rehearsal {
+    /// All that the study might hope to show. An interaction of several levels has no one size, and
+    /// so cannot be ruled out.
+    pub fn hypotheses(&self) -> Vec<(&Term, Aim)> {
+        let can_be_ruled_out = |term: &&Term| {
+            self.analysis.smallest.contains_key(term.outcome().name())
+                && (term.meaning.is_some() || !term.name.contains(':'))
+        };
+        let terms = || self.terms.iter().filter(|term| !term.is_nuisance);
+        let equivalences = terms().filter(can_be_ruled_out).map(|term| (term, Aim::Equivalence));
+        terms().map(|term| (term, Aim::Effect)).chain(equivalences).collect()
+    }
+
     /// The goal for the first term with this name, or else for the first that is of interest. A name
     /// may start with its outcome, as `strength~part` does.
     pub fn goal(&self, name: Option<&str>, aim: Aim, power: f64) -> Result<Goal, Error> {

@@ -164,7 +164,11 @@ fn cells_of(study: &Study, condition: &str) -> Vec<Cell> {
             bias_deg: USUAL_BIAS_DEG + if is_training { trained_deg } else { guessed_deg },
             kappa: (80.0 * part.stimulus.contrast.min(1.0).sqrt()).round() / 100.0,
             lapse: 0.03,
-            weight: part.stimulus.scene.as_ref().map(|_| WEIGHTS[usize::from(is_last_part || is_last_condition)]),
+            weight: part
+                .stimulus
+                .scene
+                .as_ref()
+                .map(|_| WEIGHTS[usize::from(is_last_part || is_last_condition)]),
         }
     };
     all.iter().filter(is_done).map(cell).collect()

@@ -22,6 +22,7 @@ mod batch;
 mod deck;
 mod error;
 mod figure;
+mod form;
 mod goal;
 mod guess;
 mod length;
@@ -38,6 +39,7 @@ pub mod words;
 
 pub use batch::{Batch, Scores};
 pub use error::Error;
+pub use form::{CellFields, Field, Fields, Form, Request};
 pub use goal::{Aim, Goal, USUAL_POWER};
 pub use guess::{Cell, Covariate, Guess};
 pub use length::Length;

@@ -76,7 +76,7 @@ impl Rehearsal {
     /// for, and others for whatever else is expected to matter.
     pub fn new(
         simulation: Simulation,
-        analysis: Planned,
+        mut analysis: Planned,
         sizes: &[u32],
         studies: u32,
     ) -> Result<Self, Error> {
@@ -94,6 +94,9 @@ impl Rehearsal {
         let mut models = proposal::models(&simulation, &analysis)?;
         let mut seen = BTreeSet::new();
         models.retain(|model| seen.insert(model.formula.to_string()));
+        analysis
+            .smallest
+            .retain(|name, _| models.iter().any(|model| model.outcome().name() == name));
         let formulas = models.iter().map(|model| model.formula.clone()).collect();
         let terms = models.iter().flat_map(Term::all_of).collect();
         Ok(Self {

@@ -14,6 +14,7 @@ mod mapping;
 mod models;
 mod observer;
 mod overview;
+mod rehearse;
 mod state;
 mod study_file;
 mod tabs;
@@ -27,7 +28,8 @@ use tabs::{Tab, tab_bar, tab_panel};
 
 fn main() {
     if web_sys::window().is_none() {
-        return web::worker::serve(web::lab::handlers());
+        let handlers = web::lab::handlers().into_iter().chain(rehearse::handlers());
+        return web::worker::serve(handlers.collect());
     }
     dom::show_panics();
     leptos::mount::mount_to_body(page);
@@ -48,6 +50,7 @@ fn page() -> impl IntoView {
     });
     let help = move || match (tab.get(), screen.get()) {
         (Tab::Design, _) => "designing",
+        (Tab::Rehearse, _) => "rehearsing",
         (Tab::Collect, _) => "server#getting-the-trials",
         (Tab::Analyse, Screen::Empty) => "tutorial",
         (Tab::Analyse, Screen::Mapping) => "importing",
@@ -62,10 +65,12 @@ fn page() -> impl IntoView {
         let on_erased = UnsyncCallback::new(move |erased| lab.follow_erasure(&erased));
         view! { <collected::Collected on_files on_erased /> }.into_any()
     };
+    let is_rehearsing = Signal::derive(move || tab.get() == Tab::Rehearse);
     view! {
         <main>
             {tab_bar(tab, help)}
             {tab_panel(tab, Tab::Design, || builder::Builder().into_any())}
+            {tab_panel(tab, Tab::Rehearse, move || rehearse::rehearse(lab, is_rehearsing))}
             {tab_panel(tab, Tab::Collect, collect)}
             {tab_panel(tab, Tab::Analyse, move || analyse::analyse(lab, screen, dragging))}
         </main>

@@ -7,6 +7,7 @@ use web::dom;
 #[derive(Clone, Copy, PartialEq, Eq, EnumIter, IntoStaticStr)]
 pub enum Tab {
     Design,
+    Rehearse,
     Collect,
     Analyse,
 }

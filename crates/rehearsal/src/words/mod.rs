@@ -69,24 +69,34 @@ pub fn hypothesis(rehearsal: &Rehearsal, term: &Term, aim: Aim) -> String {
     }
 }
 
-/// The answer in a sentence.
-pub fn headline(rehearsal: &Rehearsal, outlook: &Outlook, goal: &Goal) -> Option<String> {
-    let curve = outlook.curve(&goal.term)?;
-    let claim = hypothesis(rehearsal, &goal.term, goal.aim);
-    let Some(people) = goal.needed(outlook) else {
-        let largest = curve.points.last()?;
-        let chance = percent(largest.chance(goal.aim));
-        return Some(format!(
-            "With {} people, only {chance} of studies show that {claim}.",
-            largest.people
-        ));
-    };
-    let chance = percent(curve.at(people).chance(goal.aim));
-    let time = hours(rehearsal.hours(people));
-    let fewer = if people == curve.points[0].people { " Fewer were not tried." } else { "" };
-    Some(format!(
-        "Recruit {people} people ({time} hours in all): {chance} of such studies show that {claim}.{fewer}"
-    ))
+/// The answer in a sentence, for the `people` who are to be recruited if that is known.
+pub fn headline(
+    rehearsal: &Rehearsal,
+    outlook: &Outlook,
+    goal: &Goal,
+    people: Option<u32>,
+) -> Option<String> {
+    let (curve, size) = (outlook.curve(&goal.term)?, people.unwrap_or(rehearsal.largest()));
+    let (chance, time) = (curve.at(size).chance(goal.aim), hours(rehearsal.hours(size)));
+    let shown = format!(
+        "{} of studies show that {}.",
+        percent(chance),
+        hypothesis(rehearsal, &goal.term, goal.aim)
+    );
+    Some(match goal.needed(outlook) {
+        Some(fewest) if fewest == size && size == rehearsal.sizes[0] => {
+            format!(
+                "{size} people are enough ({time} hours in all), and fewer were not tried: {shown}"
+            )
+        }
+        Some(fewest) if fewest == size => {
+            format!("Recruit {size} people ({time} hours in all): {shown}")
+        }
+        _ if chance < goal.power => {
+            format!("With {size} people ({time} hours in all), only {shown}")
+        }
+        _ => format!("With {size} people ({time} hours in all), {shown}"),
+    })
 }
 
 /// The estimate and the interval to expect: "+5.0° ± 3.4°", or "± 3.4°" for pairs of levels.

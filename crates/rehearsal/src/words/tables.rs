@@ -89,7 +89,8 @@ pub fn sizes(rehearsal: &Rehearsal, curve: &Curve) -> Table {
     let mut head = vec!["People", "Hours", "Power"];
     head.extend(curve.smallest.map(|_| "Equivalence"));
     head.push("Expected 95% interval");
-    let meaning = curve.term.meaning.as_ref().filter(|_| !curve.term.is_mean() && !curve.term.is_nuisance);
+    let meaning =
+        curve.term.meaning.as_ref().filter(|_| !curve.term.is_mean() && !curve.term.is_nuisance);
     let meaning = meaning.map(|words| format!(" ({words})")).unwrap_or_default();
     let title = format!("{}: {}{meaning}", curve.term.formula, label(curve, Aim::Effect));
     Table::new(title, &head, curve.points.iter().map(row))

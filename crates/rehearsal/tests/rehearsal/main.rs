@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod form;
 mod power;
 mod preregistration;
 mod simulation;

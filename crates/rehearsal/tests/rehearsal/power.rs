@@ -31,12 +31,22 @@ fn a_pool_has_no_effect_of_its_own_and_can_show_equivalence() {
 #[test]
 fn slopes_sides_and_groups_are_recovered() {
     let mut expected = Expectation::default();
-    expected.facts.push(Fact { name: "team".into(), values: Values::InTurn(vec![("x".into(), 1), ("y".into(), 2)]) });
-    expected.bias_deg.changes =
-        vec![Change::slope("block", 1.0, 3.0), Change::at(&[("side", "right")], -8.0), Change::at(&[("team", "y")], 20.0)];
-    let models = ["bias ~ block", "bias ~ side", "bias ~ team"].map(|text| text.parse().unwrap()).into();
+    expected.facts.push(Fact {
+        name: "team".into(),
+        values: Values::InTurn(vec![("x".into(), 1), ("y".into(), 2)]),
+    });
+    expected.bias_deg.changes = vec![
+        Change::slope("block", 1.0, 3.0),
+        Change::at(&[("side", "right")], -8.0),
+        Change::at(&[("team", "y")], 20.0),
+    ];
+    let models =
+        ["bias ~ block", "bias ~ side", "bias ~ team"].map(|text| text.parse().unwrap()).into();
     let analysis = cohort::Planned { models, ..Default::default() };
-    let outlook = Rehearsal::new(simulation(r#""blocks": 3"#, expected), analysis, &[30], 60).unwrap().run().unwrap();
+    let outlook = Rehearsal::new(simulation(r#""blocks": 3"#, expected), analysis, &[30], 60)
+        .unwrap()
+        .run()
+        .unwrap();
     for (curve, planted) in outlook.curves.iter().zip([3.0, -8.0, 20.0]) {
         assert!((curve.points[0].estimate.unwrap() - planted).abs() < 0.6, "{curve:?}");
     }
@@ -48,15 +58,20 @@ fn a_shift_is_towards_each_group_s_trained_side() {
         {"name": "left", "conditions": ["l"], "feedback": {"baseline": "pre", "shift_deg": 30}},
         {"name": "right", "conditions": ["r"], "feedback": {"baseline": "pre", "shift_deg": -30}}]"#;
     let guess = Guess::for_study(&crate::study(keys));
-    let analysis = cohort::Planned { models: vec!["shift ~ 1".parse().unwrap()], ..Default::default() };
-    let outlook = Rehearsal::new(simulation(keys, guess.expectation()), analysis, &[30], 60).unwrap().run().unwrap();
+    let analysis =
+        cohort::Planned { models: vec!["shift ~ 1".parse().unwrap()], ..Default::default() };
+    let outlook = Rehearsal::new(simulation(keys, guess.expectation()), analysis, &[30], 60)
+        .unwrap()
+        .run()
+        .unwrap();
     assert!((outlook.curves[0].points[0].estimate.unwrap() - 10.0).abs() < 1.0, "{outlook:?}");
 }
 
 #[test]
 fn only_a_counterbalanced_design_survives_an_effect_of_order() {
     let reported = |order: &str| {
-        let rehearsal = rehearsal(&format!(r#"{TWO_PARTS}, "order": "{order}""#), |_| (), &[30], 200);
+        let rehearsal =
+            rehearsal(&format!(r#"{TWO_PARTS}, "order": "{order}""#), |_| (), &[30], 200);
         let rivals = rehearsal.rivals(&rehearsal.terms[0], 30);
         let names = Vec::from_iter(rivals.iter().map(|rival| rival.name));
         assert_eq!(names, ["chance", "order", "lapses", "reversed", "drop_outs"]);
@@ -69,7 +84,8 @@ fn only_a_counterbalanced_design_survives_an_effect_of_order() {
 fn other_lengths_have_their_own_trials_and_hours() {
     let rehearsal = rehearsal(TWO_PARTS, |_| (), &[20], 10);
     let lengths = rehearsal.lengths(&rehearsal.terms[0]);
-    let trials = Vec::from_iter(lengths.iter().map(|length| (length.name, length.rehearsal.trials())));
+    let trials =
+        Vec::from_iter(lengths.iter().map(|length| (length.name, length.rehearsal.trials())));
     assert_eq!(trials, [("half", 48), ("twice", 192), ("adaptive", 96)]);
     // Each of 96 trials takes 1.65 s, and each of 7 breaks 10 s.
     assert!((rehearsal.hours(100) - 100.0 * 228.4 / 3600.0).abs() < 1e-9);
@@ -78,8 +94,11 @@ fn other_lengths_have_their_own_trials_and_hours() {
 #[test]
 fn batches_travel_as_text_and_add_up_to_the_studies_asked_for() {
     let rehearsal = rehearsal(ONE_PART, |_| (), &[10], 50);
-    let travelled = |batch: &Batch| serde_json::from_str::<Batch>(&serde_json::to_string(batch).unwrap()).unwrap();
-    let scores = Vec::from_iter(rehearsal.batches().iter().map(|batch| travelled(batch).run().unwrap()));
+    let travelled = |batch: &Batch| {
+        serde_json::from_str::<Batch>(&serde_json::to_string(batch).unwrap()).unwrap()
+    };
+    let scores =
+        Vec::from_iter(rehearsal.batches().iter().map(|batch| travelled(batch).run().unwrap()));
     assert_eq!(Outlook::of(&rehearsal, &scores), rehearsal.run().unwrap());
     let studies = |batches: usize| Outlook::of(&rehearsal, &scores[..batches]).curves[0].studies;
     assert!(studies(1) < 50 && studies(scores.len()) == 50);
@@ -90,7 +109,10 @@ fn the_excluded_are_recruited_but_add_nothing() {
     let mut expected = Expectation { drop_out: 0.75, ..Expectation::default() };
     expected.bias_deg.spread = 15.0;
     let margin = |flags: &[cohort::Flag]| {
-        let analysis = cohort::Planned { exclude_flagged: flags.iter().copied().collect(), ..Default::default() };
+        let analysis = cohort::Planned {
+            exclude_flagged: flags.iter().copied().collect(),
+            ..Default::default()
+        };
         let rehearsal = Rehearsal::new(simulation(ONE_PART, expected.clone()), analysis, &[80], 60);
         rehearsal.unwrap().run().unwrap().curves[0].points[0].margin.unwrap()
     };

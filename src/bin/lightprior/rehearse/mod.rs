@@ -64,7 +64,8 @@ impl Results {
 
     fn text(&self) -> String {
         let Self { rehearsal, outlook, goal, rivals, lengths, .. } = self;
-        let shown = outlook.curves.iter().filter(|own| !own.term.is_nuisance || own.term == goal.term);
+        let shown =
+            outlook.curves.iter().filter(|own| !own.term.is_nuisance || own.term == goal.term);
         let mut tables = Vec::from_iter(shown.map(|curve| words::sizes(rehearsal, curve)));
         tables.extend(
             self.people
@@ -75,7 +76,7 @@ impl Results {
         tables.extend(
             (!lengths.is_empty()).then(|| words::lengths(rehearsal, outlook, lengths, goal)),
         );
-        let mut paragraphs = Vec::from_iter(words::headline(rehearsal, outlook, goal));
+        let mut paragraphs = Vec::from_iter(words::headline(rehearsal, outlook, goal, self.people));
         paragraphs.extend(tables.iter().map(Table::to_markdown));
         paragraphs.extend(words::caution(rivals, goal));
         paragraphs.push(format!(
