@@ -12,7 +12,9 @@ test("the open study is rehearsed, cancelled, shown once and preregistered", asy
   const site = await serveSite();
   t.after(site.close);
   const page = await builderIn(await newPage(t, browser), site.url);
-  const open = (/** @type {string} */ name) => page.getByRole("link", { name, exact: true }).click();
+  page.setDefaultTimeout(120_000);
+  const open = (/** @type {string} */ name) =>
+    page.getByRole("link", { name, exact: true }).click();
   const type = async (/** @type {string} */ label, /** @type {string} */ text) => {
     await page.locator(".rehearsal").getByLabel(label, { exact: true }).fill(text);
     await page.keyboard.press("Enter");

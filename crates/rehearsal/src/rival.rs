@@ -50,11 +50,12 @@ impl Rehearsal {
     }
 }
 
-/// The same people, who still differ, but alike on average everywhere. Only a direction or a weight
-/// has a mean that could be no effect.
+/// The same people, who still differ, but whose outcome is on average alike everywhere. Only a
+/// direction or a weight has a mean that could be no effect.
 fn without_effects(expectation: &Expectation, term: &Term) -> Option<Expectation> {
     let mut null = expectation.clone();
-    for which in Trait::ALL {
+    let outcome = if term.outcome().is_direction() { Outcome::Bias } else { term.outcome() };
+    for which in Trait::ALL.into_iter().filter(|which| which.outcome() == outcome) {
         let expected = which.of_mut(&mut null);
         expected.values.clear();
         expected.changes.iter_mut().for_each(|change| change.by = which.no_change());
@@ -87,7 +88,7 @@ fn order(simulation: &Simulation, term: &Term, world: &mut Expectation) -> Optio
     ))
 }
 
-/// The inattentive are the last group that the term compares: of people if it can, or else of parts.
+/// The inattentive are the last group or condition that the term compares, or else the last part.
 fn lapses(simulation: &Simulation, term: &Term, world: &mut Expectation) -> Option<String> {
     if term.outcome() == Outcome::Lapse {
         return None;
@@ -95,7 +96,8 @@ fn lapses(simulation: &Simulation, term: &Term, world: &mut Expectation) -> Opti
     let [many, few] = LAPSES;
     let (percent, usual) = (100.0 * many, 100.0 * few);
     let study = simulation.study();
-    world.lapse.usual = few;
+    world.lapse = few.into();
+    let compares_conditions = term.name.contains("condition") || study.parts.len() < 2;
     let fact = world.facts.iter().find(|fact| term.name.contains(&fact.name)).cloned();
     let (column, level) = match fact {
         Some(Fact { name, values: Values::Between([least, most]) }) => {
@@ -113,7 +115,7 @@ fn lapses(simulation: &Simulation, term: &Term, world: &mut Expectation) -> Opti
         Some(Fact { name, values: Values::ByLot(levels) | Values::InTurn(levels) }) => {
             (name, levels.last()?.0.clone())
         }
-        None if study.conditions.len() > 1 => {
+        None if compares_conditions && study.conditions.len() > 1 => {
             ("condition".into(), study.conditions.last()?.clone())
         }
         None => ("part".into(), study.design().parts()[1..].last()?.name.clone()),
