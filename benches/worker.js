@@ -23,7 +23,11 @@ const cases = [
   ["robust, with intervals", fits("robust"), true],
   ["paper, with cross-validation", fits("paper"), true],
   ["model checks", tallies.slice(0, 10).map((tally) => ["check", tally]), false],
-  ["adaptive choice", tallies.map((tally) => ["suggest", { tally, angles: 36, seed: 1 }]), false],
+  [
+    "adaptive choice",
+    tallies.map((tally) => ["suggest", { tally, angles: 36, lights: [], seed: 1 }]),
+    false,
+  ],
 ];
 /** @type {Record<string, Record<string, number>>} */
 const rows = { mgcv: { "ms per observer": +mgcvMs.toFixed(2) } };

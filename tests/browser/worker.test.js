@@ -56,15 +56,18 @@ test("the simulated checks agree", async (t) => {
 test("it suggests axes, stops at a target, and refuses a job without dying", async (t) => {
   const run = await startWorker(await newPage(t, browser), site.url);
   const [tally] = tallies;
-  const offGrid = [3, 41, 100].map((angle) => ({ ...tally[0], angle }));
+  const offGrid = {
+    ...tally,
+    angles: [3, 41, 100].map((angle) => ({ ...tally.angles[0], angle })),
+  };
   const { outcomes } = await run([
     ["fit", [offGrid, { method: "paper", sigma_db: 2 }]],
-    ["suggest", { tally, angles: 12, seed: 1 }],
-    ["suggest", { tally, angles: 12, seed: 1, target_deg: 20 }],
+    ["suggest", { tally, angles: 12, lights: [], seed: 1 }],
+    ["suggest", { tally, angles: 12, lights: [], seed: 1, target_deg: 20 }],
   ]);
   assert.match(outcomes[0], /even grid/);
   assert.deepEqual(
-    outcomes[1].map((axis) => axis % 30),
+    outcomes[1].axes.map((axis) => axis % 30),
     [0, 0, 0, 0],
   );
   assert.equal(outcomes[2], null);

@@ -6,7 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { program } from "./site.js";
 
-/** @typedef {{ angle: number, folds: { convex: number, trials: number }[] }[]} Tally */
+/** @typedef {{ angle: number, folds: { convex: number, trials: number }[] }} AngleTally */
+/** @typedef {{ angles: AngleTally[], scenes: object[], catch_trials: object }} Tally */
 
 /** @param {string[]} args */
 export function lightprior(...args) {
@@ -37,7 +38,7 @@ function tally(csv) {
     .map((row) => row.split(","));
   const [angle, response] = ["angle_deg", "response"].map((name) => header.indexOf(name));
   const angles = [...new Set(rows.map((row) => Number(row[angle])))].sort((a, b) => a - b);
-  return angles.map((degrees) => {
+  const counted = angles.map((degrees) => {
     const shown = rows.filter((row) => Number(row[angle]) === degrees);
     const folds = [0, 1, 2, 3].map((fold) => shown.filter((_, index) => index % 4 === fold));
     const count = (/** @type {string[][]} */ fold) => ({
@@ -46,6 +47,7 @@ function tally(csv) {
     });
     return { angle: degrees, folds: folds.map(count) };
   });
+  return { angles: counted, scenes: [], catch_trials: { answered: 0, failed: 0 } };
 }
 
 /**

@@ -5,6 +5,7 @@ use report::figures::Illustration;
 use report::{Section, Sheet, words};
 use web::widgets::{button, each, note, section, table};
 
+use super::links::observer_link;
 use crate::figure::illustration;
 use crate::state::Lab;
 
@@ -17,6 +18,7 @@ pub fn view(lab: Lab) -> AnyView {
         <div class="result">
             <div class="findings" aria-busy=move || lab.is_busy().to_string()>
                 {each(places, move |place| finding(lab, place))}
+                {move || lone_participant(lab)}
                 {move || preregistration(lab)}
                 {reliability(lab)}
                 {section("Does the observer model suit these answers?", checks(lab))}
@@ -80,6 +82,11 @@ fn sheets(section: &Section) -> AnyView {
         (view! { <h4>{title}</h4> }, table(&label, heads, rows))
     };
     section.sheets.iter().cloned().map(sheet).collect_view().into_any()
+}
+
+fn lone_participant(lab: Lab) -> Option<AnyView> {
+    let [only] = &lab.shown().cohort.observers[..] else { return None };
+    Some(view! { <p>"See all the details of "{observer_link(lab, &only.id)}"."</p> }.into_any())
 }
 
 /// What was planned, and what has been changed or added since.
