@@ -168,6 +168,9 @@ pub(crate) struct Division {
     pub summaries: Arc<[Summary]>,
 }
 
+/// Some of an observer's answers: their level of each column that divides them, and their fit.
+type Share<'a> = (&'a [(Text, Text)], Summary);
+
 impl Deref for Observer {
     type Target = About;
 
@@ -194,7 +197,7 @@ impl Observer {
 
     /// What a model takes of their answers when the columns of `grain` divide them: each share's
     /// levels and fit. There is nothing if they could not be fitted.
-    pub(crate) fn summaries(&self, grain: &[Text]) -> Option<Vec<(&[(Text, Text)], Summary)>> {
+    pub(crate) fn summaries(&self, grain: &[Text]) -> Option<Vec<Share<'_>>> {
         let checked = |summary: &Summary| {
             let mut summary = summary.clone();
             summary.keys_checked = self.has_checked_keys();
