@@ -176,6 +176,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes a row of the batch, which starts with `cells`, unless it is in no share.
+    #[expect(clippy::map_identity, reason = "it shortens the cells' lifetime")]
     fn write<'c>(&mut self, row: usize, cells: impl Iterator<Item = Cell<'c>>)
     where
         'a: 'c,
