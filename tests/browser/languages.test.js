@@ -38,10 +38,10 @@ test("Hebrew is chosen, corrected in a spreadsheet, and leaves no English on any
     await choose("wording-sheet", name, bytes);
     await builder.waitForSelector(`text=Texts taken from ${name}: 1.`);
   }
+  files["study.json"] = await savedStudy(builder);
   await builder.fill("#wording-search", "dent");
   await inspect(builder, "builder-language");
 
-  files["study.json"] = await savedStudy(builder);
   await page.goto(link(""));
   const onScreen = async (screen) => {
     assert.doesNotMatch(await page.innerText("body"), /[a-z]{3}/, screen);
