@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { observer, readStimulus, readWhiteShape, rows } from "./support/participant.js";
@@ -87,13 +87,13 @@ for (const [name, engine] of Object.entries(engines)) {
     assert(Math.abs(native.boundary_bias_deg - shown) < 1e-6);
     assert(Math.abs(shown - 25) < 20, `${shown}°`);
 
-    const folder = join(server.data, "simulated");
-    execFileSync(program, ["simulate", "--observers", "3", "--out", folder], { stdio: "ignore" });
-    const paths = [path, ...(await readdir(folder)).map((entry) => join(folder, entry))];
     await browser.goto(`${server.url}lab.html`);
-    await browser.type('[name="files"]', paths.join("\n"));
-    const { population } = JSON.parse(execFileSync(program, ["fit", ...paths, "--json"]));
-    assert(Math.abs((await number("data-group-bias-deg")) - population.bias_deg) < 1e-6);
+    await browser.type('[name="files"]', path);
+    await browser.text(".finding .headline");
+    await browser.click('[data-part="participants"]');
+    await browser.text("[data-observer]");
+    await browser.click("[data-observer]");
+    assert(Math.abs((await number("data-bias-deg")) - native.boundary_bias_deg) < 1e-6);
     await keep("lab");
   });
 }
