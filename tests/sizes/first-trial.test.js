@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { goOn, play, reaches } from "../browser/support/participant.js";
-import { prepare } from "../browser/support/study.js";
+import { goOn, play } from "../browser/support/participant.js";
+import { prepare, reaches } from "../browser/support/study.js";
 
 test("what comes before the first trial is from this site, and is at most 210 KB gzipped", async (t) => {
   const { page, site, link } = await prepare(t, { pause_ms: [5000, 5000] });
