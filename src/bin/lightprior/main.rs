@@ -3,6 +3,8 @@
 mod export;
 mod fit;
 mod interpret;
+#[cfg(test)]
+mod reference;
 mod rehearse;
 mod reproduce;
 mod serve;
