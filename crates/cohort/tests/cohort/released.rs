@@ -1,4 +1,4 @@
-//! What earlier releases stored gives the same numbers, and leaves out the same answers.
+//! What earlier releases stored gives the same answers to the same people, and leaves out the same.
 
 use cohort::{Choices, Cohort, Found};
 use serde_json::Value;
@@ -6,6 +6,15 @@ use serde_json::Value;
 use crate::*;
 
 const ANALYSES: &str = "released-0.2/analyses";
+
+/// How far each number of a fit may be from what release 0.2.0 gave. Method `robust` now allows more
+/// for steep priors, which raises the strength of these short runs, some of which never waver.
+const LEEWAY: [(&str, f64); 4] = [
+    ("trials", 0.0),
+    ("boundary_bias_deg", 0.25),
+    ("concavity", 0.005),
+    ("mean_vector_length", 0.1),
+];
 
 fn stored(folder: &str) -> Choices {
     Choices::from_bytes(&fixture(&format!("{ANALYSES}/{folder}/analysis.json"))).unwrap()
@@ -33,9 +42,9 @@ fn assert_fits(cohort: &Cohort, stored: &Value) {
     for (observer, old) in cohort.observers.iter().zip(stored) {
         assert_eq!(observer.exclusion.is_some(), old["excluded"], "{}", observer.id);
         let new = serde_json::json!(observer.estimate().unwrap());
-        for key in ["trials", "boundary_bias_deg", "mean_vector_length", "concavity"] {
+        for (key, leeway) in LEEWAY {
             let [new, old] = [&new, old].map(|fit| fit[key].as_f64().unwrap());
-            assert!((new - old).abs() < 1e-6, "{}: {key} was {old}, and is {new}", observer.id);
+            assert!((new - old).abs() <= leeway, "{}: {key} was {old}, and is {new}", observer.id);
         }
     }
 }
