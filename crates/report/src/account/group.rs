@@ -56,8 +56,16 @@ impl Told {
             label if label.is_empty() => "without a condition or part".into(),
             label => format!("in “{label}”"),
         };
+        let estimated =
+            Vec::from_iter(cell.people.iter().filter(|one| one.estimate().verdict.has_estimate()));
         let mut told = match (&cell.people[..], &cell.group) {
             ([only], _) => Self::of_one(only, &place),
+            (_, Some(group)) if estimated.len() == 1 => {
+                let mut told = Self::of_one(estimated[0], &place);
+                told.sentences.extend(told.sentences.is_empty().then(|| told.headline.clone()));
+                told.sentences.extend(unfitted(group));
+                told
+            }
             (_, Some(group)) => Self::of_group(cohort, cell, group, &place),
             (_, None) => Self::saying(sentence(&place, &without_estimates(cell))),
         };

@@ -11,7 +11,7 @@ use experiment::trial_file::file_stem;
 use fit::model::Outcome;
 use plot::{COLUMN, Captioned, Figure, PAGE, Print};
 
-use crate::account::exclusions;
+use crate::account::{Question, exclusions};
 use crate::naming::participants;
 pub use groups::{Groups, View};
 pub use observer::{
@@ -39,8 +39,16 @@ impl Illustration {
         let covariates =
             (0..model.predictors.len()).filter(|&at| !model.predictors[at].is_factor());
         let mut all = Vec::from_iter(covariates.map(|at| Self::Slope(number, at)));
+        let leading = match Question::of(model) {
+            Question::Terms(places) => {
+                places.first().map(|&at| model.formula.terms().swap_remove(at))
+            }
+            Question::Means => None,
+        };
+        let leads_with_slope =
+            leading.is_some_and(|term| term.iter().any(|&at| !model.predictors[at].is_factor()));
         if all.is_empty() || !model.shown_factors().is_empty() {
-            all.push(Self::Means(number));
+            all.insert(if leads_with_slope { all.len() } else { 0 }, Self::Means(number));
         }
         if model.outcome() == Outcome::Bias && groups::are_whole_fits(model) {
             let views = [View::Answers, View::Directions, View::Biases];

@@ -22,15 +22,15 @@ const POPULATION: &str = "A group’s bias is the mean of a mixture model, in wh
 const MIXED: &str = "Each fit was weighted by its own precision, in a linear mixed model with a random intercept \
     for participants (restricted maximum likelihood). Standard errors came from the residuals of each participant’s \
     own mean, difference or slope, separately in each between-subjects group, though small groups borrowed from \
-    the others. Degrees of freedom follow Satterthwaite (1946), and tests of more than two levels had the correction \
-    of Box (1954) for unequal variances. Tests were two-sided and of type III. Nothing corrects for testing several terms.";
+    the others. Degrees of freedom follow Satterthwaite (1946), and tests of more than one contrast had the \
+    corrections of Box (1954) for unequal variances and covariances. Tests were two-sided and of type III. Nothing corrects for testing several terms.";
 const SHARES: &str = "Where a term varies inside a part, the answers at each of its values were fitted by \
     themselves, with the sharpness of that participant’s whole part.";
 const DIRECTIONS: &str = "No direction was turned by 180°: whoever pointed the opposite way throughout counted only \
     in differences within participants.";
 const ATTENTION: &str = "Strength and lapse rate were estimated jointly, from each participant’s likelihood under \
     a population in which both followed the model’s terms, so that a difference in either does not pass for one in \
-    the other.";
+    the other. The standard error of a mean strength includes 3.5% of that mean, for what the fit assumes.";
 const SHIFT: &str = "The shift is the bias minus the same participant’s bias in the baseline part, with the sign of \
     the design’s training, so that it is positive towards the trained side. Participants whose baseline had no \
     clear direction have none.";

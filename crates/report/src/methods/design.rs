@@ -50,6 +50,7 @@ fn gap(everybody: &Sample) -> Option<String> {
         Some(range) if range.contains(" to ") => {
             format!("{range} hours (median {})", rounded(below.midpoint(above)))
         }
+        _ if above < 1.0 => "under an hour".into(),
         _ => format!("{} hours", rounded(above)),
     });
     let asked = everybody

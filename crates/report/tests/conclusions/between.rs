@@ -79,6 +79,14 @@ fn groups_that_are_alike_rule_out_an_effect_of_a_stated_size() {
 }
 
 #[test]
+fn the_only_participant_with_an_estimate_is_not_called_a_group() {
+    let mut expected = in_groups("kind", &[("usual", 1), ("one key", 1)]);
+    expected.concavity.values.push((vec![("kind".into(), "one key".into())], 0.001));
+    let told = Planted::new(&study(""), &expected, 2).report(&[]);
+    says(&told.results, &["The prior of p01 points", "left 1 participant without an estimate"]);
+}
+
+#[test]
 fn a_group_of_two_does_not_blow_up_the_intervals() {
     let expected = in_groups("handedness", &[("both", 2), ("left", 6), ("right", 16)]);
     let told = Planted::new(&study(""), &expected, 24).with_people().report(&["bias ~ handedness"]);
