@@ -33,7 +33,7 @@ pub fn models(simulation: &Simulation, analysis: &Planned) -> Result<Vec<ModelRe
     }
     let of_design = fitted(simulation, &choices)?;
     let proposed = Vec::from_iter(of_design.iter().map(|model| model.formula.clone()));
-    let wanted = with_expected(simulation, proposed.clone());
+    let wanted = with_means(with_expected(simulation, proposed.clone()));
     if wanted == proposed {
         return Ok(of_design);
     }
@@ -58,7 +58,6 @@ fn fitted(simulation: &Simulation, choices: &Choices) -> Result<Vec<ModelResult>
 }
 
 /// Adds each column on which a trait is expected to depend, unless the design's own models cover it.
-/// A design that calls for nothing is a study of the mean bias.
 fn with_expected(simulation: &Simulation, mut formulas: Vec<Formula>) -> Vec<Formula> {
     for which in Trait::ALL {
         let outcome = which.outcome();
@@ -85,10 +84,25 @@ fn with_expected(simulation: &Simulation, mut formulas: Vec<Formula>) -> Vec<For
             None => formulas.extend(format!("{} ~ {terms}", outcome.name()).parse::<Formula>()),
         }
     }
-    if formulas.is_empty() {
-        formulas.extend("bias ~ 1".parse::<Formula>());
-    }
     formulas
+}
+
+/// Puts first a mean that is itself the hypothesis. A design that calls for nothing is a study of
+/// the mean bias. Training without a control group asks whether there is any shift, and not only
+/// whether it differs from time to time.
+fn with_means(formulas: Vec<Formula>) -> Vec<Formula> {
+    let compares_only_times = |formula: &Formula| {
+        let variables = formula.variables();
+        !variables.is_empty() && variables.iter().all(|variable| variable.column != "condition")
+    };
+    let mean = match formulas.first() {
+        None => "bias ~ 1",
+        Some(first) if first.outcome() == Outcome::Shift && compares_only_times(first) => {
+            "shift ~ 1"
+        }
+        Some(_) => return formulas,
+    };
+    mean.parse().into_iter().chain(formulas).collect()
 }
 
 fn is_of_design(simulation: &Simulation, column: &str) -> bool {

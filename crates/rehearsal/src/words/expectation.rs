@@ -62,10 +62,10 @@ fn spread(which: Trait, size: f64) -> String {
     if which == Trait::Bias { format!("{size}°") } else { size.to_string() }
 }
 
-/// " in condition “a” and part “b”", or nothing.
+/// " in condition “a” with part “b”", or nothing.
 fn place(when: &When) -> String {
     let levels = when.iter().map(|(column, level)| format!("{column} “{level}”"));
-    series(levels, "and").map(|levels| format!(" in {levels}")).unwrap_or_default()
+    series(levels, "with").map(|levels| format!(" in {levels}")).unwrap_or_default()
 }
 
 fn change(which: Trait, Change { when, by, per, spread: differing }: &Change) -> String {

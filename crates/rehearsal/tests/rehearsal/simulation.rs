@@ -60,7 +60,7 @@ fn every_preset_has_a_guess_and_a_model() {
         match preset.name {
             "short" => assert_eq!(first.formula.to_string(), "bias ~ 1"),
             "tilt" => assert_eq!(first.formula.to_string(), "bias ~ part + part_order"),
-            "training" => assert_eq!(first.outcome().name(), "shift"),
+            "training" => assert_eq!(first.formula.to_string(), "shift ~ 1"),
             name => assert!(!first.is_nuisance, "{name}"),
         }
     }
