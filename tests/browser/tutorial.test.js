@@ -1,28 +1,43 @@
-// Follows docs/tutorial.md, with its own commands. `scripts/pictures` runs it to make its pictures.
+// Follows docs/tutorial.md with only the site. `scripts/pictures` runs it to draw its pictures.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { createHash } from "node:crypto";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { download, inspect, newPage, phone } from "./support/browser.js";
 import { action, builderIn, field } from "./support/builder.js";
-import { drop, settled } from "./support/lab.js";
+import { headline } from "./support/lab.js";
 import { play } from "./support/participant.js";
-import { serve } from "./support/server.js";
-import { program, root, serveSite } from "./support/site.js";
-import { browser, delivery } from "./support/study.js";
+import { root, serveSite } from "./support/site.js";
+import { browser } from "./support/study.js";
 
 const tutorial = await readFile(join(root, "docs/tutorial.md"), "utf8");
-const commands = [...tutorial.matchAll(/^lightprior (.*)$/gm)].map(([, line]) => line.split(" "));
+const quotations = [...tutorial.matchAll(/^> (.*)$/gm)].map(([, line]) => line);
+
+// Pixels differ with a machine's fonts. So each picture is recorded with what a screen reader found
+// in it: every word, value and figure's description. The product must still show the same.
+const RECORD = join(root, "tests/fixtures/tutorial-pictures.json");
+const drawn = process.env.PICTURES ? {} : JSON.parse(await readFile(RECORD, "utf8"));
 
 async function picture(subject, name) {
-  assert(tutorial.includes(`images/tutorial-${name}.png`));
+  const file = `images/tutorial-${name}.png`;
+  const path = join(root, "docs", file);
+  assert(tutorial.includes(file));
   await subject.waitFor();
-  if (process.env.PICTURES)
-    await subject.screenshot({ path: join(process.env.PICTURES, `tutorial-${name}.png`) });
+  if (process.env.PICTURES) await subject.screenshot({ path });
+  const sha256 = createHash("sha256")
+    .update(await readFile(path))
+    .digest("hex");
+  const shown = { sha256, shows: (await subject.ariaSnapshot()).split("\n") };
+  if (process.env.PICTURES) {
+    drawn[name] = shown;
+    await writeFile(RECORD, `${JSON.stringify(drawn, null, 2)}\n`);
+  }
+  assert.deepEqual(shown, drawn[name], `${file} is stale: run scripts/pictures`);
 }
+
+const open = (page, tab) => page.getByRole("link", { name: tab, exact: true }).click();
 
 async function design(page, site) {
   await builderIn(page, site);
@@ -40,60 +55,55 @@ async function design(page, site) {
   await page.getByRole("radio", { name: "Counterbalanced" }).check();
   await picture(page.locator(".builder-section", { has: brief }), "design");
   await page.fill(field("consent"), "You will judge shaded discs for ten minutes.");
-  return download(page, action("download-study"));
 }
 
-test("the tutorial can be followed, and says what it finds", async (t) => {
-  const [cwd, site] = [await mkdtemp(join(tmpdir(), "lightprior-")), await serveSite()];
-  t.after(() => Promise.all([rm(cwd, { recursive: true }), site.close()]));
-  const next = (name) => {
-    assert.equal(commands[0][0], name);
-    return commands.shift();
-  };
-  const run = (name) => execFileSync(program, next(name), { cwd, encoding: "utf8", stdio: "pipe" });
+/** Returns the headline. The tables under it are still to come, and are not waited for. */
+async function rehearse(page) {
+  await open(page, "Rehearse");
+  await page.getByLabel("Bias (° left): brief").fill("25");
+  await page.getByLabel("Exclude for “failed catch trials”").check();
+  const answer = page.locator(".outlook [data-people]");
+  await answer.waitFor({ timeout: 900_000 });
+  await page.click(action("cancel-rehearsal"));
+  await picture(page.locator(".outlook .plot"), "power");
+  assert.equal((await download(page, action("preregister"))).name, "glimpse_preregistration.zip");
+  return answer.innerText();
+}
+
+async function pilot(lab) {
+  await open(lab, "Design");
+  const link = await lab.getByRole("link", { name: "Try it yourself" }).getAttribute("href");
+  const page = await lab.context().newPage();
+  // In the first order the stimulus stays, and so can be photographed.
+  await page.goto(link.replace("?", "?order=1&"));
+  await play(page, { trials: 0 });
+  await picture(page.locator("#stage"), "trial");
+  await page.close();
+}
+
+/** Returns the headline. */
+async function readTheEffect(page) {
+  await open(page, "Rehearse");
+  await page.click(action("one-study"));
+  const found = await headline(page);
+  await picture(page.locator(".finding .plot").first(), "effect");
+  return found;
+}
+
+test("the tutorial can be followed, and its pictures and numbers are the product's", async (t) => {
+  const site = await serveSite();
+  t.after(site.close);
   const lab = await newPage(t, browser, { viewport: { width: 1100, height: 700 } });
+  lab.context().setDefaultTimeout(120_000);
 
-  const { name, bytes } = await design(lab, site.url);
-  await writeFile(join(cwd, name), bytes);
-
-  const pilot = await lab.context().newPage();
-  await pilot.goto(await lab.getByRole("link", { name: "Try it yourself" }).getAttribute("href"));
-  await play(pilot, { until: ["key-check"] });
-
-  const server = await serve([...next("serve").slice(1), "--port", "0"], cwd);
-  t.after(server.kill);
-  await pilot.goto(`${server.url}?participant=pilot&order=1`);
-  await play(pilot, { trials: 0 });
-  await picture(pilot.locator("#stage"), "trial");
-  await play(pilot, { trials: 2, look: () => ({ angle: 90 }) });
-  await pilot.keyboard.press("Escape");
-  await pilot.click(action("stop"));
-  await delivery(pilot, "arrived");
-  await lab.goto(`${server.url}lab.html#collect`);
-  await lab.fill("#secret", (await readFile(join(cwd, "glimpse-data/secret.txt"), "utf8")).trim());
-  await lab.click(action("sign-in"));
-  await lab.getByRole("cell", { name: "pilot", exact: true }).waitFor();
-  await picture(lab.locator("main"), "collect");
-  run("export");
-  assert((await readdir(join(cwd, "pilot"))).some((file) => file.startsWith("glimpse_pilot_")));
-
-  run("simulate");
-  await drop(lab, join(cwd, "runs"));
-  await settled(lab, 40);
-  await lab.getByRole("button", { name: "Observers", exact: true }).click();
-  await lab.click('[data-exclude="failed_catch_trials"]');
-  await picture(lab.locator("section:has([data-exclude])").last(), "exclude");
-  await lab.getByRole("button", { name: "Result", exact: true }).click();
-  const effect = lab.locator('[aria-busy="false"] [data-fitted="bias ~ part"]');
-  await picture(lab.locator(".model", { has: lab.locator("[data-fitted]") }), "effect");
-
-  const quoted = tutorial
-    .match(/^> .*$/gm)
-    .map((line) => line.slice(2))
-    .join(" ");
-  for (const shown of [await effect.innerText(), run("fit"), run("fit")])
-    assert(shown.includes(quoted), `the tutorial is stale:\n${shown}`);
-  assert.deepEqual(commands, []);
+  await design(lab, site.url);
+  const needed = await rehearse(lab);
+  await pilot(lab);
+  const found = await readTheEffect(lab);
+  await lab.getByRole("button", { name: "Export", exact: true }).click();
+  const { bytes } = await download(lab, '[data-export="all"]');
+  for (const [, path] of tutorial.matchAll(/^\| `(.*?)` \|/gm)) assert(bytes.includes(path), path);
+  assert.deepEqual([needed, found], quotations);
 });
 
 test("the site serves the manual, and each view of the lab links to its page", async (t) => {
@@ -102,7 +112,7 @@ test("the site serves the manual, and each view of the lab links to its page", a
   const page = await newPage(t, browser);
   for (const [tab, heading] of [
     ["design", "Designing a study"],
-    ["plan", "Analysing results in the lab"],
+    ["rehearse", "Rehearsing a study"],
     ["analyse", /^Tutorial/],
   ]) {
     await page.goto(`${site.url}lab.html#${tab}`);
