@@ -59,7 +59,7 @@ fn every_preset_has_a_guess_and_a_model() {
             Rehearsal::new(simulation, Default::default(), &[10], 1).unwrap().terms.remove(0);
         match preset.name {
             "short" => assert_eq!(first.formula.to_string(), "bias ~ 1"),
-            "tilt" => assert_eq!(first.formula.to_string(), "bias ~ part + part_order"),
+            "masked" => assert_eq!(first.formula.to_string(), "bias ~ part + part_order"),
             "training" => assert_eq!(first.formula.to_string(), "shift ~ 1"),
             name => assert!(!first.is_nuisance, "{name}"),
         }
