@@ -49,7 +49,7 @@ pub struct Hand<'a>(Vec<(usize, &'a Row, Summary)>);
 
 impl<'a> Deck<'a> {
     pub fn of(simulation: &Simulation, pool: &'a Pool, frame: &'a Frame) -> Self {
-        let mut people = Vec::from_iter(pool.runs.iter().map(|_| Vec::new()));
+        let mut people = Vec::from_iter(pool.indices.clone().map(|_| Vec::new()));
         for rows in frame.rows.chunk_by(|a, b| a.person == b.person) {
             let place = pool.place_of(rows[0].observer);
             people[place] = if frame.formula.outcome().is_direction() {

@@ -16,7 +16,7 @@ pub struct Pool {
     pub cohort: Cohort,
     /// The index of each in the simulation.
     pub indices: Range<u32>,
-    /// Their runs.
+    /// Their runs, if a model of directions needs them. The pools of other models can be large.
     pub runs: Vec<Run>,
     /// The place here of each of the cohort's participants. It lacks whoever gave no answer.
     places: Vec<usize>,
@@ -28,19 +28,20 @@ impl Pool {
         indices: Range<u32>,
         choices: &Choices,
     ) -> Result<Self, Error> {
-        let runs = Vec::from_iter(indices.clone().map(|index| simulation.run(index)));
-        let read = |run: &Run| {
-            let file = simulation.file_of(run);
-            Source::read(&file.path, Ok(file.text.as_bytes()), &[])
-        };
-        let sources = Vec::from_iter(runs.iter().map(read));
+        let needs_runs = choices.models.iter().flatten().any(|one| one.outcome().is_direction());
+        let (mut sources, mut runs) = (Vec::new(), Vec::new());
+        for run in indices.clone().map(|index| simulation.run(index)) {
+            let file = simulation.file_of(&run);
+            sources.push(Source::read(&file.path, Ok(file.text.as_bytes()), &[]));
+            runs.extend(needs_runs.then_some(run));
+        }
         let plan = resolve(&Vec::from_iter(&sources), choices);
         if let Some(question) = plan.questions.first() {
             return Err(Error::Question(question.text.clone()));
         }
         let cohort = plan.complete(Depth::default(), &Fits::new());
-        let names = runs.iter().map(|run| run.header().participant.as_str());
-        let by_name: HashMap<&str, usize> = names.zip(0..).collect();
+        let names = indices.clone().map(|index| simulation.participant(index));
+        let by_name: HashMap<String, usize> = names.zip(0..).collect();
         let places = cohort.participants.iter().map(|one| by_name[one.name.as_str()]).collect();
         Ok(Self { cohort, indices, runs, places })
     }

@@ -6,7 +6,7 @@ use crate::{ONE_PART, TWO_PARTS, rehearsal, simulation, study};
 
 fn answers(keys: &str) -> Vec<experiment::Answer> {
     let run = simulation(keys, Expectation::default()).run(3);
-    run.answers().iter().map(|given| given.answer.clone()).collect()
+    run.answers().iter().map(|given| given.answer).collect()
 }
 
 #[test]
