@@ -107,6 +107,7 @@ test("the demo goes from the welcome page to a plot, and homes in on the boundar
   const sees = observer({ bias: -40, kappa: 1.2 });
   await play(page, { touch: true, sees, trials: 29 });
   await page.goto(site.url);
+  await page.waitForSelector("#earlier a");
   await inspect(page, "welcome-unfinished");
   await page.tap("#earlier a");
   await reaches(page, "paused");

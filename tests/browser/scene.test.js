@@ -79,3 +79,14 @@ test("no trial is shown without its scene", async (t) => {
   const sights = await play(page, { look, sees });
   assertRowsSayWhatWasSeen(await savedRows(page), sights);
 });
+
+test("the offline copy can paint the scene", async (t) => {
+  const { page, site } = await open(t, { ...study, blocks: 1, in_person: true });
+  await page.waitForSelector('[data-offline="ready"]');
+  site.close();
+  await page.reload();
+  await page.fill('[name="desk.participant"]', "P1");
+  await goOn(page);
+  const sights = await play(page, { look, sees });
+  assert.equal(sights.length, 4);
+});
