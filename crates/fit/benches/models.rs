@@ -11,7 +11,7 @@ use experiment::Angle;
 use fit::model::{Model, Outcome, Predictor};
 use fit::{Reading, SimulatedCohort, SimulatedPerson, Summary, Verdict};
 use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
@@ -194,6 +194,9 @@ impl Design {
         for (person, (group, spread)) in people.enumerate() {
             let runs = bank.choose(rng).expect("a bank");
             let runs = &runs[if rng.random_bool(self.short) { RUNS / 2 } else { 0 }..];
+            // In a fixed order, the bank's own chance differences would be an effect in every study.
+            let mut runs = Vec::from_iter(&runs[..RUNS / 2]);
+            runs.shuffle(rng);
             let [offset, change, age] = [(); 3].map(|()| rng.sample::<f64, _>(StandardNormal));
             let (g, a) = (centred(group, self.groups.len()), f64::from(self.covariate) * age / 2.0);
             let [between, within] = self.effects_deg.map(|size| effect * size);

@@ -59,7 +59,7 @@ const ROUGHNESSES: [f64; 3] = [0.085, 0.015, 0.24];
 /// Where every answer is the same, the answers set no upper limit on z, so one wide distribution
 /// would overstate most priors. The rare wide part still lets steep answers speak for themselves.
 const STRENGTHS: [(f64, [f64; 3]); 3] =
-    [(2.0, [0.19, 0.145, 0.24]), (0.9, [0.215, 0.135, 0.04]), (5.0, [0.015, 0.015, 0.005])];
+    [(2.0, [0.195, 0.145, 0.245]), (0.9, [0.215, 0.135, 0.04]), (5.0, [0.018, 0.006, 0.001])];
 
 /// In a scene: standard deviations for the first harmonic and for W alike, with their probabilities.
 /// Being alike, they shrink the two together and leave their ratio to the answers.

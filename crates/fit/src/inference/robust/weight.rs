@@ -40,10 +40,11 @@ impl Weight {
         let distance =
             harmonic.try_inverse().map_or(0.0, |inverse| mean.xy().dot(&(inverse * mean.xy())));
 
-        // Neither strength is taken to be less than its own standard error.
+        // Neither strength is taken to be less than its own standard error. The log of a noisy W runs
+        // low, and adding the error in squares puts that right.
         let along = mean.xy().try_normalize(0.0).unwrap_or(Vector2::x());
         let prior = mean.xy().norm().max(along.dot(&(harmonic * along)).sqrt());
-        let scene = mean.z.max(covariance[(2, 2)].sqrt());
+        let scene = mean.z.max(0.0).hypot(covariance[(2, 2)].sqrt());
         let gradient = (along / prior).push(-1.0 / scene);
         Self {
             value: (prior / scene).max(least.unwrap_or(0.0)).min(most.unwrap_or(f64::INFINITY)),
