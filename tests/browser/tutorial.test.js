@@ -12,8 +12,8 @@ import { play } from "./support/participant.js";
 import { root, serveSite } from "./support/site.js";
 import { browser } from "./support/study.js";
 
-const tutorial = await readFile(join(root, "docs/tutorial.md"), "utf8");
-const quotations = [...tutorial.matchAll(/^> (.*)$/gm)].map(([, line]) => line);
+const TUTORIAL = join(root, "docs/tutorial.md");
+const tutorial = await readFile(TUTORIAL, "utf8");
 
 // Pixels differ with a machine's fonts. So each picture is recorded with what a screen reader found
 // in it: every word, value and figure's description. The product must still show the same.
@@ -35,6 +35,14 @@ async function picture(subject, name) {
     await writeFile(RECORD, `${JSON.stringify(drawn, null, 2)}\n`);
   }
   assert.deepEqual(shown, drawn[name], `${file} is stale: run scripts/pictures`);
+}
+
+/** Asserts that the tutorial quotes just these sentences, or else makes it do so. */
+async function quotes(...sentences) {
+  const current = tutorial.replace(/^> .*$/gm, () => `> ${sentences.shift()}`);
+  assert.deepEqual(sentences, []);
+  if (process.env.PICTURES) await writeFile(TUTORIAL, current);
+  else assert.equal(tutorial, current, "the quotations are stale: run scripts/pictures");
 }
 
 const open = (page, tab) => page.getByRole("link", { name: tab, exact: true }).click();
@@ -103,7 +111,7 @@ test("the tutorial can be followed, and its pictures and numbers are the product
   await lab.getByRole("button", { name: "Export", exact: true }).click();
   const { bytes } = await download(lab, '[data-export="all"]');
   for (const [, path] of tutorial.matchAll(/^\| `(.*?)` \|/gm)) assert(bytes.includes(path), path);
-  assert.deepEqual([needed, found], quotations);
+  await quotes(needed, found);
 });
 
 test("the site serves the manual, and each view of the lab links to its page", async (t) => {
