@@ -50,6 +50,7 @@ fn a_run_stops_at_its_target_but_never_for_a_flat_prior() {
         Study::from_json(r#"{"sessions":1,"adaptive":{"trials":400,"target_deg":8}}"#).unwrap();
     let found = robust(&run(&study, &von_mises(-90.0, 1.0), &mut rng(3)));
     assert!((24..300).contains(&found.trials), "{}", found.trials);
-    assert_near(arc_width_deg(found.boundary_bias_interval_deg.unwrap()), 15.0, 2.0);
+    // The target is looked at once in a batch, so the run can pass it by that much.
+    assert_near(arc_width_deg(found.boundary_bias_interval_deg.unwrap()), 14.0, 2.0);
     assert_eq!(run(&study, &von_mises(0.0, 0.0), &mut rng(4)).total().trials, 400);
 }
