@@ -54,6 +54,8 @@ pub struct Term {
     pub words: String,
     /// What its estimate is, such as "brief − free", if it has just one.
     pub meaning: Option<String>,
+    /// Whether it has a covariate, so that its size is that for each unit.
+    pub is_slope: bool,
     /// Whether the model only allows for it, as it does for the parts' order.
     pub is_nuisance: bool,
 }
@@ -213,6 +215,7 @@ impl Term {
                 name: model.formula.term_name(&predictors),
                 words: names.term(&predictors),
                 meaning: has_one.then(|| names.meaning(&predictors)),
+                is_slope: model.factors_among(&predictors).len() < predictors.len(),
                 is_nuisance: predictors.iter().any(|&predictor| model.is_nuisance(predictor)),
             }
         };

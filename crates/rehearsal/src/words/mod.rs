@@ -38,7 +38,7 @@ fn term_name(term: &Term) -> &str {
 pub fn label(curve: &Curve, aim: Aim) -> String {
     match curve.smallest.filter(|_| aim == Aim::Equivalence) {
         Some(size) => {
-            format!("{}: under {}", term_name(&curve.term), size_of(curve.term.outcome(), size))
+            format!("{}: under {}", term_name(&curve.term), bound(&curve.term, size))
         }
         None => term_name(&curve.term).into(),
     }
@@ -47,6 +47,11 @@ pub fn label(curve: &Curve, aim: Aim) -> String {
 /// "5°", or "a factor of 1.5".
 pub(crate) fn size_of(outcome: Outcome, size: f64) -> String {
     if outcome.is_ratio() { format!("a factor of {size}") } else { stated(outcome, size) }
+}
+
+/// The smallest effect of interest in a term: "5°", or for a slope "5° for each unit".
+fn bound(term: &Term, size: f64) -> String {
+    size_of(term.outcome(), size) + if term.is_slope { " for each unit" } else { "" }
 }
 
 /// What is to be shown, as a clause: "the bias depends on part".
@@ -59,7 +64,7 @@ pub fn hypothesis(rehearsal: &Rehearsal, term: &Term, aim: Aim) -> String {
     };
     let smallest =
         rehearsal.analysis.smallest.get(outcome.name()).filter(|_| aim == Aim::Equivalence);
-    match (smallest.map(|&size| size_of(outcome, size)), term.is_mean()) {
+    match (smallest.map(|&size| bound(term, size)), term.is_mean()) {
         (None, true) => format!("the mean {noun} differs from {nothing}"),
         (None, false) => format!("the {noun} depends on {}", term.words),
         (Some(size), true) => format!("the mean {noun} is within {size} of {nothing}"),

@@ -1,6 +1,6 @@
 use fit::simulation::{Expectation, Fact, Values};
 use hosting::PRESETS;
-use rehearsal::{Covariate, Guess, Rehearsal, Simulation, Trait};
+use rehearsal::{Aim, Covariate, Guess, Rehearsal, Simulation, Trait};
 
 use crate::{ONE_PART, TWO_PARTS, rehearsal, simulation, study};
 
@@ -77,7 +77,10 @@ fn whatever_is_expected_to_matter_gets_a_term() {
             slope: 2.0,
         });
     };
-    let models = rehearsal(TWO_PARTS, change, &[10], 1).analysis.models;
+    let rehearsal = rehearsal(TWO_PARTS, change, &[10], 1);
+    let claim = rehearsal::words::hypothesis(&rehearsal, &rehearsal.terms[1], Aim::Equivalence);
+    assert_eq!(claim, "any effect of age on the bias is under 10° for each unit");
+    let models = rehearsal.analysis.models;
     assert_eq!(
         Vec::from_iter(models.iter().map(ToString::to_string)),
         ["bias ~ part + age", "strength ~ part"]
