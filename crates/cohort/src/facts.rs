@@ -47,7 +47,7 @@ impl Fact {
 pub struct Facts(BTreeMap<Text, Fact>);
 
 impl Facts {
-    /// What is said in a column, under the name that [`Columns`](crate::Columns) has for it.
+    /// What is said in a column, under the name that `Columns` has for it.
     pub fn get(&self, column: &str) -> Option<&Fact> {
         self.0.get(column)
     }

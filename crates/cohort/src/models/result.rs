@@ -20,7 +20,7 @@ const MOST_STEPS: usize = 40;
 pub struct ModelResult {
     /// Its data.
     pub frame: Frame,
-    /// What it found. The cells and lines are those of the [shown factors](Self::shown_factors).
+    /// What it found. The cells and lines are those of the shown factors.
     pub findings: Arc<Findings>,
     /// For a covariate with a few values within people, such as the block, the mean at each value.
     /// They come from the same model with that covariate as a factor.
