@@ -51,7 +51,14 @@ impl Pool {
             DirectionEvidence::of_summary(code.direction(), code.margin_deg(), code.is_clear())
         };
         let population = Population::of(&Vec::from_iter(self.0.iter().map(evidence)));
-        let Some(population @ Population { bias_deg: Some(bias_deg), bias_interval_deg: Some(interval), .. }) = population else {
+        let Some(
+            population @ Population {
+                bias_deg: Some(bias_deg),
+                bias_interval_deg: Some(interval),
+                ..
+            },
+        ) = population
+        else {
             return Summary { mean: None, remarks: "Too few agree to give a mean.".into() };
         };
         let margin = fixed(arc_width_deg(interval) / 2.0, 0);

@@ -68,7 +68,7 @@ impl SessionLink {
     pub const ORDER: &str = "order";
 
     /// The link of the sessions that have none of their own.
-    pub(crate) fn of(header: &Header) -> Self {
+    pub fn of(header: &Header) -> Self {
         let parameters =
             Self::PROLIFIC.map(String::from).into_iter().zip(header.recruitment.clone());
         Self { condition: header.condition.clone(), parameters: parameters.collect() }

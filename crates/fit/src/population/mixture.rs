@@ -18,8 +18,9 @@ const IMAGINED: Sorts = Sorts { clusters: [8.0, 0.4, 0.0], elsewhere: 0.15, no_d
 const MAX_STEPS: usize = 100;
 const SETTLED_DEG: f64 = 0.01;
 /// Nobody this near the mean is set aside as unrelated to it. Otherwise the long tail of a skewed
-/// population would be cut off, and its mean would be that of the rest.
-const NEAR_DEG: f64 = 90.0;
+/// population would be cut off, and its mean would be that of the rest. Someone whose phone lay
+/// on its side is about 90° away, and must not count.
+const NEAR_DEG: f64 = 75.0;
 /// Beyond this many variances, a normal density counts for nothing.
 const REMOTE: f64 = 50.0;
 

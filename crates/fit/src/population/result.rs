@@ -59,7 +59,7 @@ pub enum Kind {
     Typical,
     /// It is round the opposite one. They may expect light from there, or have swapped the keys.
     Opposite,
-    /// It is over 90° from the mean, and not round the opposite direction.
+    /// It is over 75° from the mean, and not round the opposite direction.
     Elsewhere,
     /// Their answers do not depend on the angle.
     NoDirection,

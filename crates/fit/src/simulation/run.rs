@@ -2,7 +2,7 @@
 
 use experiment::{
     Answer, Entry, Event, Header, KeyCheck, LOG_VERSION, Layout, MAX_PARTS, Presentation, Question,
-    Run, Screen, ScreenCheck, Shape, Step, Study, TrialKind, random_name,
+    Run, Screen, ScreenCheck, SessionLink, Shape, Step, Study, TrialKind, random_name,
 };
 use rand::{Rng, RngExt};
 
@@ -181,7 +181,7 @@ fn drive(
             Step::Begin { session, opens_at_ms } => {
                 (progress.blocks, progress.order) = (progress.blocks + 1, Vec::new());
                 clock_ms = clock_ms.max(opens_at_ms);
-                Event::Began(session)
+                Event::Entered(session, SessionLink::of(run.header()))
             }
             Step::Break => {
                 progress.blocks += 1;

@@ -11,8 +11,7 @@ pub fn sections(form: Form) -> AnyView {
     let group = |fields| group(form, fields);
     let folded = |title, groups| fold(form, title, groups, ().into_any());
     let length = view! { <div class="joined">{group(table::SESSIONS)}{group(table::LENGTH)}</div> };
-    let figure =
-        view! { <div class="stimulus">{preview::preview(form)}<div>{group(table::FIGURE)}{group(table::SCENE)}</div></div> };
+    let figure = view! { <div class="stimulus">{preview::preview(form)}<div>{group(table::FIGURE)}{group(table::SCENE)}</div></div> };
     vec![
         group(table::NAME),
         section("Start from", vec![presets(form)]),
