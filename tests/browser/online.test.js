@@ -170,9 +170,9 @@ test("a bad study or link is refused with its cause", async (t) => {
   for (const [study, cause] of [
     [{ block: 2 }, /unknown field `block`/],
     [{ stimulus: { disc: 2 } }, /`stimulus`: unknown field `disc`/],
-    [{ blocks: "two" }, /`blocks`: invalid type: string "two"/],
-    [{ blocks: 1.5 }, /`blocks`: invalid type: floating point `1.5`/],
-    [{ pause_ms: [1, 2, 3] }, /`pause_ms`: invalid length/],
+    [{ blocks: "two" }, /`blocks`: invalid type: "two", expected a whole number/],
+    [{ blocks: 1.5 }, /`blocks`: invalid type: 1\.5, expected a whole number/],
+    [{ pause_ms: [1, 2, 3] }, /`pause_ms`: expected a list of 2/],
     [{ pause_ms: [900, 500] }, /`pause_ms\[1\]` must be from 900/],
     [{ delivery: { to: "pigeon" } }, /unknown variant `pigeon`/],
     [{ sessions: 1, completion: [{ url: "javascript:alert(1)" }] }, /https address/],
