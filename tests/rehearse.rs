@@ -39,7 +39,11 @@ fn a_rehearsal_gives_powers_and_a_plan_that_fit_follows() {
     assert!(few["power"].as_f64() < Some(0.6) && many["power"].as_f64() > Some(0.9), "{json}");
 
     printed(&folder, &format!("simulate {people} --observers 24 --out runs"));
-    assert!(printed(&folder, "fit runs").contains("Nothing was changed or added."));
+    assert!(printed(&folder, "fit runs").contains("Nothing was changed or added"));
+    for _ in 0..2 {
+        let said = printed(&folder, "fit runs --model strength~part --out results");
+        assert!(said.contains("Added, and so") && !said.contains("not fitted"), "{said}");
+    }
 }
 
 #[test]

@@ -139,12 +139,12 @@ test("a preregistered plan is followed, and what changed is said", async (t) => 
   const page = await newPage(t, browser);
   await openLab(page, site.url);
   await drop(page, runs, plan);
-  await page.getByText("Nothing was changed or added.").waitFor();
+  await page.getByText("Nothing was changed or added").waitFor();
   await page.getByLabel("Outcome").selectOption("concavity");
   await page.getByText("Added, and so exploratory").waitFor();
   await drop(page, plan);
   await page.click('[data-action="follow"]');
-  await page.getByText("Nothing was changed or added.").waitFor();
+  await page.getByText("Nothing was changed or added").waitFor();
 });
 
 test("a dropped table can be called one of people, and its codes are not guessed", async (t) => {

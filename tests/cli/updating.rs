@@ -82,3 +82,26 @@ fn identifiers_are_shared_only_by_a_command_that_says_so() {
     fit(&folder, "runs --out out");
     assert!(!report().contains("sim1-001"));
 }
+
+#[test]
+fn an_erasure_holds_wherever_its_analysis_is_read() {
+    let folder = simulated(&format!("{SHORT} --observers 3"));
+    fit(&folder, "runs --erase sim1-002 --out runs/results");
+    assert_eq!(fit(&folder, "runs --out share")["observers"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_dataset_s_leave_to_share_identifiers_does_not_cover_other_files() {
+    let folder = simulated(&format!("{SHORT} --observers 2"));
+    fit(&folder, "runs --keep-identifiers --out theirs");
+    succeed(&folder, &format!("simulate {SHORT} --seed 2 --out mine"));
+    fit(&folder, "theirs/dataset mine --out both");
+    let shared = fs::read_to_string(folder.path().join("both/long.csv")).unwrap();
+    assert!(shared.contains("anon-003") && !shared.contains("sim2"), "{shared}");
+}
+
+#[test]
+fn a_rule_that_excludes_by_the_model_checks_has_them_run() {
+    let checked = fit(&simulated(SHORT), "runs --exclude-flagged misfit");
+    assert!(checked["observers"][0]["checks"].is_object(), "{checked}");
+}

@@ -97,6 +97,14 @@ impl Cohort {
         BTreeSet::from_iter(observers.into_iter().map(|observer| observer.participant)).len()
     }
 
+    /// Whether the user includes somebody whom the rule about flags would exclude.
+    pub fn overrules_a_flag(&self) -> bool {
+        let caught = self.choices.exclude_flagged.iter().filter_map(|flag| self.flagged.get(flag));
+        let caught = BTreeSet::from_iter(caught.flatten());
+        !self.choices.inclusions.is_empty()
+            && self.included().any(|one| caught.contains(&one.participant))
+    }
+
     /// Whether any of the answers are simulated.
     pub fn is_simulated(&self) -> bool {
         self.observers.iter().any(|observer| observer.is_simulated())

@@ -12,7 +12,6 @@ use crate::formula::Formula;
 use crate::models::{candidates, extra_grain};
 use crate::observer::{Division, Observer};
 use crate::plan::{Plan, Unfitted};
-use crate::quality::Flag;
 use crate::resolve::divide;
 
 /// The model checks take about 200 refits each, so they are run unasked only for so many observers.
@@ -61,10 +60,8 @@ impl Fitter<'_> {
 impl Plan {
     /// All that the choices ask for.
     pub fn full_depth(&self) -> Depth {
-        // A rule that excludes by the checks must hold however many people come.
-        let is_needed = self.choices.exclude_flagged.contains(&Flag::Misfit);
-        let by_default = is_needed || self.observers.len() <= CHECKED_BY_DEFAULT;
-        Depth { checks: self.choices.checks.unwrap_or(by_default), sessions: true }
+        let is_asked = self.choices.checks.unwrap_or(self.observers.len() <= CHECKED_BY_DEFAULT);
+        Depth { checks: is_asked || self.choices.needs_checks(), sessions: true }
     }
 
     /// The fits that the analysis needs at `depth` and that are not yet among `fits`, each once.

@@ -38,6 +38,7 @@ mod plan;
 mod quality;
 mod question;
 mod resolve;
+mod sample;
 mod secrets;
 mod shared;
 pub mod words;
@@ -46,7 +47,7 @@ pub use answers::{Answers, GAP, Piece, SessionName};
 pub use assessment::{Assessment, Fits, Fitted, Job, Need};
 pub use choices::{
     ALL_STUDIES, Arrived, Brought, Choices, EarlierExport, Exclusion, FigureStyle, Found, Grounds,
-    InputDigest, Millimetres, PeopleTable, Planned, SOFTWARE, Selector,
+    InputDigest, Millimetres, Outline, PeopleTable, Planned, SOFTWARE, Selector,
 };
 pub use cohort::Cohort;
 pub use columns::Column;
@@ -61,4 +62,6 @@ pub use plan::{Plan, TableSummary};
 pub use quality::Flag;
 pub use question::{Edit, Question};
 pub use resolve::resolve;
-pub use shared::{Ages, Shared};
+pub use sample::Ages;
+pub use secrets::without_secrets;
+pub use shared::Shared;

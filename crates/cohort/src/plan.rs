@@ -6,7 +6,7 @@ use std::sync::Arc;
 use import::{ImportError, LeftOut, Mark, Reason, Table, TableKind, Text};
 
 use crate::answers::{Answers, BLOCK};
-use crate::choices::{Choices, Exclusion, Selector};
+use crate::choices::{Choices, Exclusion, PeopleTable, Selector};
 use crate::columns::{Column, Columns};
 use crate::observer::{About, Excluded};
 use crate::person::Participant;
@@ -132,6 +132,19 @@ impl Plan {
         &self.choices
     }
 
+    /// The choices of an analysis that stays open, which was `asked` for. Its tables of people keep
+    /// the rows of those whose files are not here, since the files may yet come.
+    pub fn open_choices(&self, asked: Choices) -> Choices {
+        let Choices { mut people, study, .. } = asked;
+        for table in people.iter_mut().filter(|table| table.first_study.is_none()) {
+            let is_same =
+                |own: &&PeopleTable| own.name == table.name && own.withdrawn() == table.withdrawn();
+            table.first_study =
+                self.choices.people.iter().find(is_same).and_then(|own| own.first_study.clone());
+        }
+        Choices { people, study, ..self.choices.clone() }
+    }
+
     /// The choices as `analysis.json` keeps them. Somebody whose files are gone may have withdrawn,
     /// so their exclusion stays, in case the files come back, but loses its name and its note.
     pub fn recorded_choices(&self) -> Choices {
@@ -158,13 +171,6 @@ impl Plan {
         let is_offered =
             |column: &&Column| !column.is_recorded || self.within.contains(&column.name);
         self.columns.iter().filter(|c| c.can_divide && c.name != BLOCK).filter(is_offered)
-    }
-
-    /// The names of our own runs in the tables of one source.
-    pub fn runs_in(&self, source: usize) -> impl Iterator<Item = &Text> {
-        let pieces = self.members.iter().flat_map(|member| &member.pieces);
-        let own = pieces.filter(move |piece| self.tables[piece.table].source == source);
-        own.map(|piece| &piece.batch.key.run).filter(|run| !run.is_empty())
     }
 
     /// Whether it holds every session that its studies planned, each to its end.

@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use experiment::Study;
 use experiment::trial_file::Sharing;
 use import::{Problem, Text, cell};
 
@@ -19,6 +18,7 @@ use crate::facts::Facts;
 use crate::observer::{About, Observer};
 use crate::person::{Participant, Person};
 use crate::plan::TableSummary;
+use crate::sample::Ages;
 use crate::secrets::without_secrets;
 
 /// The columns that lay out a design, which are shared even from a table that is not ours.
@@ -33,8 +33,6 @@ const OF_DESIGN: [&str; 9] = [
     "baseline_bias_deg",
     "baseline_clear",
 ];
-/// With fewer people than this, a mean and a range would give their ages away.
-const FEWEST_FOR_AGES: usize = 3;
 
 /// A cohort with no identifier, file name, link's value, typed reply or note in it. Everything that
 /// is made for sharing is written from one.
@@ -47,19 +45,6 @@ pub struct Shared {
     pub ages: Option<Ages>,
     /// Whether everybody has the condition that the study file draws for their identifier.
     pub was_drawn: bool,
-}
-
-/// A sample's ages, in years.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ages {
-    /// How many gave theirs.
-    pub people: usize,
-    /// The mean.
-    pub mean: f64,
-    /// The standard deviation.
-    pub sd: f64,
-    /// The least and the greatest.
-    pub range: [f64; 2],
 }
 
 impl Deref for Shared {
@@ -171,7 +156,8 @@ impl Cohort {
             |name: &String| self.columns.get(name).is_some_and(|c| is_shared.contains(&c.name));
         let fitted = self.fitted_models().map(|model| model.formula.clone());
         // The rule would exclude again those whom the user included in spite of it.
-        let has_exceptions = !own.inclusions.is_empty();
+        let rule =
+            if self.overrules_a_flag() { BTreeSet::new() } else { own.exclude_flagged.clone() };
         // Every field is named, so that whoever adds one must say whether it can be shared.
         Choices {
             format_version: own.format_version,
@@ -183,11 +169,7 @@ impl Cohort {
             labels: own.own_labels(),
             within: self.within.iter().map(Text::to_string).collect(),
             exclusions: Vec::new(),
-            exclude_flagged: if has_exceptions {
-                BTreeSet::new()
-            } else {
-                own.exclude_flagged.clone()
-            },
+            exclude_flagged: rule,
             inclusions: Vec::new(),
             erased: Vec::new(),
             keep_returned: false,
@@ -223,31 +205,6 @@ impl Cohort {
             levels.insert(SESSION.into(), order);
         }
         levels
-    }
-
-    /// The study file, if the analysis has it and it is everybody's.
-    pub fn study(&self) -> Option<Study> {
-        let study = Study::from_stored(&self.choices.study.as_ref()?.to_string()).ok()?;
-        self.included().all(|one| self.participant(one).person.study() == study.id).then_some(study)
-    }
-
-    fn was_drawn(&self) -> bool {
-        let drawn = |study: &Study, one: &Observer| {
-            study.condition(&self.participant(one).name, None) == one.condition
-        };
-        self.study().is_some_and(|study| self.included().all(|one| drawn(&study, one)))
-    }
-
-    fn ages(&self) -> Option<Ages> {
-        let ages =
-            self.included().filter_map(|one| Some((one.participant, one.facts.number("age")?)));
-        let mut ages = Vec::from_iter(BTreeMap::from_iter(ages).into_values());
-        ages.sort_by(f64::total_cmp);
-        let people = Some(ages.len()).filter(|&people| people >= FEWEST_FOR_AGES)?;
-        let mean = ages.iter().sum::<f64>() / people as f64;
-        let squares: f64 = ages.iter().map(|age| (age - mean).powi(2)).sum();
-        let sd = (squares / (people - 1) as f64).sqrt();
-        Some(Ages { people, mean, sd, range: [ages[0], ages[people - 1]] })
     }
 }
 

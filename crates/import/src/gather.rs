@@ -141,15 +141,7 @@ impl Gatherer {
     fn finish(self, name: &str, marks: &Marks, rows: &dyn RowReader) -> Result<Table, Problem> {
         let Self { kind, left_out, mapping, batches, apart, .. } = self;
         let has_results = batches.iter().any(|batch| batch.result != batches[0].result);
-        let mut batches = Vec::from_iter(batches.into_iter().map(|growing| {
-            let (result, declared) = (growing.result, growing.declared_origin);
-            let mut batch = growing.finish();
-            batch.origin = declared.unwrap_or_else(|| origin(&batch, kind));
-            batch.stretch = marks.of_result(result);
-            batch.result = Some(result);
-            batch
-        }));
-
+        let mut batches = Vec::from_iter(batches.into_iter().map(|own| marked(own, kind, marks)));
         if !kind.is_some_and(TableKind::is_ours) {
             mark_wholes(&mut batches);
         }
@@ -172,16 +164,28 @@ impl Gatherer {
         if has_unnamed && (has_results || column.is_some()) {
             notes.push(UNNAMED.into());
         }
-        for fact in mapping.iter().flat_map(|mapping| &mapping.facts) {
-            if batches.iter().all(|batch| batch.column(fact).is_none()) {
-                notes.push(format!("no row gives {fact:?}, which the mapping lists."));
-            }
-        }
+        notes.extend(mapping.iter().flat_map(|mapping| absent_facts(mapping, &batches)));
 
         let batches = batches.into_iter().map(Arc::new).collect();
         let mark = marks.table;
         Ok(Table { name: name.into(), kind, mark, batches, left_out, error: None, notes })
     }
+}
+
+/// A finished batch, with the marks by which a decision finds it again.
+fn marked(growing: GrowingBatch, kind: Option<TableKind>, marks: &Marks) -> Batch {
+    let (result, declared) = (growing.result, growing.declared_origin);
+    let mut batch = growing.finish();
+    batch.origin = declared.unwrap_or_else(|| origin(&batch, kind));
+    batch.stretch = marks.of_result(result);
+    batch.result = Some(result);
+    batch
+}
+
+fn absent_facts(mapping: &Mapping, batches: &[Batch]) -> impl Iterator<Item = String> {
+    let absent =
+        mapping.facts.iter().filter(|fact| batches.iter().all(|own| own.column(fact).is_none()));
+    absent.map(|fact| format!("no row gives {fact:?}, which the mapping lists."))
 }
 
 /// What a key's spellings have in common, so that `Control` is `control`. We misspell nothing.

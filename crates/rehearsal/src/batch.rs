@@ -8,15 +8,13 @@ use fit::model::{Estimate, Model, Observation, Regression};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use report::words::LEVEL;
 use serde::{Deserialize, Serialize};
 
 use crate::deck::{Deck, Recruit};
 use crate::error::Error;
 use crate::pool::Pool;
 use crate::rehearsal::{Rehearsal, Term};
-
-/// A term is reported as a finding below this p-value, as in every report.
-const ALPHA: f64 = 0.05;
 
 /// Some studies of each size, dealt from one pool of people.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -129,7 +127,7 @@ impl Score {
     /// is equivalent if they all are.
     fn add(&mut self, model: &Model, regression: &Regression, term: usize) {
         let Some(effect) = regression.effect(term) else { return };
-        self.found += u32::from(effect.test.p_value < ALPHA);
+        self.found += u32::from(effect.test.p_value < LEVEL);
         let on_line = |value: f64| if model.outcome.is_ratio() { value.ln() } else { value };
         let estimates = match effect.estimate {
             Some(estimate) => {
@@ -145,7 +143,7 @@ impl Score {
         let half_width = |Estimate { interval: [from, to], .. }: &Estimate| {
             (on_line(*to) - on_line(*from)) / 2.0
         };
-        let is_small = |one: &Estimate| one.equivalence.is_some_and(|test| test.p_value < ALPHA);
+        let is_small = |one: &Estimate| one.equivalence.is_some_and(|test| test.p_value < LEVEL);
         self.intervals += 1;
         self.half_widths += estimates.iter().map(half_width).sum::<f64>() / estimates.len() as f64;
         self.ruled_out += u32::from(estimates.iter().all(is_small));

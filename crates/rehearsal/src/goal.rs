@@ -42,7 +42,7 @@ impl Rehearsal {
     pub fn hypotheses(&self) -> Vec<(&Term, Aim)> {
         let can_be_ruled_out = |term: &&Term| {
             self.analysis.smallest.contains_key(term.outcome().name())
-                && (term.meaning.is_some() || !term.name.contains(':'))
+                && (term.meaning.is_some() || term.columns.len() < 2)
         };
         let terms = || self.terms.iter().filter(|term| !term.is_nuisance);
         let equivalences = terms().filter(can_be_ruled_out).map(|term| (term, Aim::Equivalence));

@@ -39,7 +39,8 @@ impl Pool {
         if let Some(question) = plan.questions.first() {
             return Err(Error::Question(question.text.clone()));
         }
-        let cohort = plan.complete(Depth::default(), &Fits::new());
+        let depth = Depth { checks: choices.needs_checks(), sessions: false };
+        let cohort = plan.complete(depth, &Fits::new());
         let names = indices.clone().map(|index| simulation.participant(index));
         let by_name: HashMap<String, usize> = names.zip(0..).collect();
         let places = cohort.participants.iter().map(|one| by_name[one.name.as_str()]).collect();

@@ -1,14 +1,14 @@
 //! What a researcher fixes before there are data: in words, and as files that run the plan.
 
 use cohort::words::series;
-use cohort::{Choices, Planned, SOFTWARE, outcome_named};
+use cohort::{Choices, Outline, Planned, SOFTWARE, outcome_named, without_secrets};
 use fit::numbers::count;
 use report::File;
-use report::words::noun;
+use report::words::{effect_size, noun};
 
 use crate::goal::{Aim, Goal};
 use crate::outlook::Outlook;
-use crate::rehearsal::Rehearsal;
+use crate::rehearsal::{Rehearsal, Term};
 use crate::rival::Rival;
 use crate::words::{self, percent};
 
@@ -30,7 +30,8 @@ pub struct Preregistration<'a> {
 impl Rehearsal {
     /// The choices that run the analysis and remember that it was planned for so many people.
     pub fn planned(&self, people: u32) -> Choices {
-        let planned = Planned { participants: people as usize, ..self.analysis.clone() };
+        let design = Some(Outline::of(self.simulation.study()));
+        let planned = Planned { participants: people as usize, design, ..self.analysis.clone() };
         Choices { planned: Some(planned), ..self.choices() }
     }
 }
@@ -40,9 +41,15 @@ impl Preregistration<'_> {
     pub fn files(&self) -> [File; 3] {
         [
             File::new("preregistration.md", self.text()),
-            File::new("study.json", self.rehearsal.simulation.study().to_json()),
+            File::new("study.json", self.public_study()),
             File::new("analysis.json", self.rehearsal.planned(self.people).to_json()),
         ]
+    }
+
+    /// A registry is public, and a completion code would pay anybody who read it there.
+    fn public_study(&self) -> String {
+        let study = self.rehearsal.simulation.study().to_json();
+        format!("{:#}\n", without_secrets(serde_json::from_str(&study).expect("a study is JSON")))
     }
 
     /// A heading and a paragraph for each question that a registry's form asks.
@@ -61,7 +68,7 @@ impl Preregistration<'_> {
     fn text(&self) -> String {
         let sections = self.sections().map(|(heading, text)| format!("## {heading}\n\n{text}\n\n"));
         format!(
-            "# Preregistration: {}\n\n{}## Files\n\nstudy.json is the study in full. analysis.json runs this plan \
+            "# Preregistration: {}\n\n{}## Files\n\nstudy.json is the study, without its addresses and completion codes. analysis.json runs this plan \
              when it is analysed together with the trial files, and the report then says what was changed or added.\n",
             self.rehearsal.simulation.study().id,
             sections.concat()
@@ -86,7 +93,13 @@ impl Preregistration<'_> {
     fn analysis(&self) -> Vec<String> {
         let Planned { settings, models, .. } = &self.rehearsal.analysis;
         let formulas = series(models.iter().map(|formula| format!("“{formula}”")), "and");
-        vec![
+        let Term { name, formula, .. } = &self.goal.term;
+        let test = if self.goal.term.is_mean() {
+            "the mean".into()
+        } else {
+            format!("the term “{name}”")
+        };
+        let mut sentences = vec![
             format!(
                 "Each participant’s prior for light direction will be estimated in each part with {SOFTWARE} (method \
                  “{}”, σ = {} dB). The bias is its direction, in degrees left of straight above.",
@@ -97,18 +110,23 @@ impl Preregistration<'_> {
                 "We will fit {}, weighting each estimate by its precision, with a random intercept for participants.",
                 formulas.unwrap_or_default()
             ),
-            format!(
-                "The main hypothesis is tested by the term “{}” of “{}”.",
-                self.goal.term.name, self.goal.term.formula
-            ),
+            format!("The main hypothesis is tested by {test} of “{formula}”."),
             "Tests of effects are two-sided, with α = 0.05 and no correction for testing several terms.".into(),
-        ]
+        ];
+        let unasked = self.rehearsal.simulation.unasked_facts().map(|fact| &fact.name);
+        let unasked = series(unasked.filter(|name| self.rehearsal.choices().has_term(name)), "and");
+        sentences.extend(unasked.map(|names| {
+            format!(
+                "The study does not ask for {names}, which will come from a table of participants."
+            )
+        }));
+        sentences
     }
 
     fn smallest(&self) -> String {
         let size = |(name, &size): (&String, &f64)| {
             let outcome = outcome_named(name).ok()?;
-            Some(format!("{} for the {}", words::size_of(outcome, size), noun(outcome)))
+            Some(format!("{} for the {}", effect_size(outcome, size), noun(outcome)))
         };
         match series(self.rehearsal.analysis.smallest.iter().filter_map(size), "and") {
             None => "None is stated, so a test that finds nothing will not be taken to show that there is no effect.".into(),

@@ -50,6 +50,8 @@ pub struct Term {
     pub formula: Formula,
     /// Its name there, such as `part:condition`. The grand mean's is `1`.
     pub name: String,
+    /// The columns in it. The grand mean has none.
+    pub columns: Vec<String>,
     /// Its name in a sentence, such as "part × condition". The grand mean has none.
     pub words: String,
     /// What its estimate is, such as "brief − free", if it has just one.
@@ -213,6 +215,10 @@ impl Term {
             Self {
                 formula: model.formula.clone(),
                 name: model.formula.term_name(&predictors),
+                columns: predictors
+                    .iter()
+                    .map(|&at| model.formula.variables()[at].column.clone())
+                    .collect(),
                 words: names.term(&predictors),
                 meaning: has_one.then(|| names.meaning(&predictors)),
                 is_slope: model.factors_among(&predictors).len() < predictors.len(),
@@ -229,6 +235,11 @@ impl Term {
 
     /// Whether it is the grand mean.
     pub fn is_mean(&self) -> bool {
-        self.words.is_empty()
+        self.columns.is_empty()
+    }
+
+    /// Whether `column` is in it.
+    pub fn has(&self, column: &str) -> bool {
+        self.columns.iter().any(|own| import::cell::same_name(own, column))
     }
 }

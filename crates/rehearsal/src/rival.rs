@@ -75,7 +75,7 @@ fn order(simulation: &Simulation, term: &Term, world: &mut Expectation) -> Optio
     let has_sequence =
         design.cells().any(|(session, condition)| design.sequence(session, condition, 0).len() > 1);
     let is_the_hypothesis =
-        term.name.contains("part_order") || term.is_mean() && term.outcome() != Outcome::Shift;
+        term.has("part_order") || term.is_mean() && term.outcome() != Outcome::Shift;
     if !has_sequence || design.is_interleaved() || is_the_hypothesis {
         return None;
     }
@@ -97,8 +97,8 @@ fn lapses(simulation: &Simulation, term: &Term, world: &mut Expectation) -> Opti
     let (percent, usual) = (100.0 * many, 100.0 * few);
     let study = simulation.study();
     world.lapse = few.into();
-    let compares_conditions = term.name.contains("condition") || study.parts.len() < 2;
-    let fact = world.facts.iter().find(|fact| term.name.contains(&fact.name)).cloned();
+    let compares_conditions = term.has("condition") || study.parts.len() < 2;
+    let fact = world.facts.iter().find(|fact| term.has(&fact.name)).cloned();
     let (column, level) = match fact {
         Some(Fact { name, values: Values::Between([least, most]) }) => {
             let odds_ratio = few / (1.0 - few) * (1.0 - many) / many;

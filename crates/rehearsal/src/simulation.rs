@@ -129,12 +129,18 @@ impl Simulation {
         rng
     }
 
+    /// The facts that the study has no question for.
+    pub(crate) fn unasked_facts(&self) -> impl Iterator<Item = &Fact> {
+        let is_asked = |fact: &&Fact| self.study.questions.iter().any(|q| q.name() == fact.name);
+        self.expectation.facts.iter().filter(move |fact| !is_asked(fact))
+    }
+
     /// The study with a question for each fact, which so reaches the trial files.
     fn study_with_facts(&self) -> Result<Study, Error> {
-        let is_asked = |fact: &&Fact| self.study.questions.iter().any(|q| q.name() == fact.name);
-        let unasked = self.expectation.facts.iter().filter(|fact| !is_asked(fact));
-        let questions: Vec<_> =
-            unasked.map(|fact| self.question_for(&fact.name)).collect::<Result<_, _>>()?;
+        let questions: Vec<_> = self
+            .unasked_facts()
+            .map(|fact| self.question_for(&fact.name))
+            .collect::<Result<_, _>>()?;
         if questions.is_empty() {
             return Ok(self.study.clone());
         }

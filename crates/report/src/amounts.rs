@@ -77,6 +77,11 @@ pub fn stated(outcome: Outcome, value: f64) -> String {
     format!("{value}{}", unit(outcome))
 }
 
+/// A smallest effect of interest: "5°", or "a factor of 1.5".
+pub fn effect_size(outcome: Outcome, size: f64) -> String {
+    if outcome.is_ratio() { format!("a factor of {size}") } else { stated(outcome, size) }
+}
+
 /// An estimate and the ends of its interval, as text.
 pub struct Written {
     pub value: String,

@@ -2,8 +2,8 @@
 
 use cohort::Cohort;
 
-pub use crate::account::{checks, exclusions, weight};
-pub use crate::amounts::{Digits, noun, stated};
+pub use crate::account::{LEVEL, checks, exclusions, weight};
+pub use crate::amounts::{Digits, effect_size, noun, stated};
 pub use crate::naming::Names;
 
 /// To be said wherever a prior's shape is shown.
@@ -11,7 +11,7 @@ pub const UNKNOWABLE: &str = "Strength is relative to the assumed σ. The answer
 /// To be said beside a model that the user did not choose.
 pub const PROPOSED: &str = "This model follows from the study’s design.";
 /// To be said beside methods that were written without the study file.
-pub const WITHOUT_STUDY: &str = "To add the instructions, the inter-trial interval, the practice and the checks to these methods, analyse the study file together with the trial files.";
+pub const WITHOUT_STUDY: &str = "To add the instructions, the inter-trial interval, the practice and the checks to these methods, analyse the study file that was run together with the trial files.";
 
 /// What an export is called.
 pub fn title(cohort: &Cohort) -> &'static str {

@@ -22,12 +22,9 @@ pub struct Arrived {
 impl Choices {
     /// Takes in the mappings, tables of people and analyses in the `new` ones among `all` the files.
     pub fn take_in(&mut self, new: &[&Source], all: &[&Source]) -> Arrived {
-        let Found { of_datasets, analyses, mappings, mut faults } =
-            Found::among(new.iter().copied());
-        // Whichever analysis is followed, nobody whom one of them erased comes back.
-        for brought in &analyses {
-            *self = std::mem::take(self).replacing(&brought.choices);
-        }
+        let found = Found::among(new.iter().copied());
+        *self = found.erasing_from(std::mem::take(self));
+        let Found { of_datasets, analyses, mappings, mut faults } = found;
         let datasets =
             if of_datasets.is_empty() { Vec::new() } else { resolve(all, self).datasets };
         let repeating = Found::among(all.iter().copied()).repeating(&datasets);

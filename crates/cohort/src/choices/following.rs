@@ -74,6 +74,12 @@ impl Found {
         datasets
     }
 
+    /// `choices`, with every erasure in the analyses here. Whichever of those is followed, nobody
+    /// whom one of them erased comes back.
+    pub fn erasing_from(&self, choices: Choices) -> Choices {
+        self.analyses.iter().fold(choices, |choices, own| choices.replacing(&own.choices))
+    }
+
     /// The analysis that repeats the `datasets` that are being read, if they bring any. It is an
     /// error, which is a sentence, if they were analysed in different ways.
     pub fn repeating(&self, datasets: &[Mark]) -> Result<Option<Brought>, String> {
@@ -104,6 +110,8 @@ impl Found {
             share,
             study: first.choices.study.clone().filter(|_| is_one_study),
             inputs: Vec::new(),
+            // Its author's leave to share identifiers does not cover the files beside it.
+            keep_identifiers: false,
             ..first.choices.clone()
         };
         Ok(Some(Brought { name: first.name.clone(), choices }))

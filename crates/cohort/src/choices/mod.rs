@@ -24,7 +24,7 @@ pub use file::{InputDigest, SOFTWARE};
 pub use following::{Brought, Found};
 pub use people::{ALL_STUDIES, PeopleTable};
 pub(crate) use people::{is_withheld, loosely, returned_mark};
-pub use planned::Planned;
+pub use planned::{Outline, Planned};
 pub use style::{FigureStyle, Millimetres};
 
 /// With the same files, these give the same results. The command line makes them from its flags,
@@ -186,6 +186,19 @@ impl Choices {
         if !self.people.iter().any(|known| known.says_all_of(&table)) {
             self.people.push(table);
         }
+    }
+
+    /// Removes the tables of people that `is_meant` picks by place. Whoever they say has withdrawn
+    /// stays out.
+    pub fn unjoin(&mut self, is_meant: impl Fn(usize, &PeopleTable) -> bool) {
+        let kept = self.people.iter().enumerate().filter(|&(at, table)| !is_meant(at, table));
+        let people = kept.map(|(_, table)| table.clone()).collect();
+        *self = Self { people, ..self.clone() }.replacing(self);
+    }
+
+    /// Whether a rule excludes by the model checks, so that no result is right without them.
+    pub fn needs_checks(&self) -> bool {
+        self.exclude_flagged.contains(&Flag::Misfit)
     }
 
     /// The user's own names for the two answers, if they have any.

@@ -21,6 +21,10 @@ pub struct PeopleTable {
     /// The study or dataset that it is about, where two have the same identifier.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub study: Option<Text>,
+    /// The study to whose participants it was first joined. Somebody who returned their submission
+    /// withdrew from that one, and may well finish another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_study: Option<Text>,
     /// The names of its columns.
     pub columns: Vec<Text>,
     /// Its rows.
@@ -59,7 +63,8 @@ impl PeopleTable {
         self.rows[row].get(column).map_or("", Text::as_str)
     }
 
-    pub(crate) fn place_of(&self, column: &str) -> Option<usize> {
+    /// The place of a column, however its name is spelled.
+    pub fn place_of(&self, column: &str) -> Option<usize> {
         let exact = self.columns.iter().position(|title| title == column);
         exact.or_else(|| self.columns.iter().position(|title| cell::same_name(title, column)))
     }
@@ -127,13 +132,15 @@ impl PeopleTable {
         let has_rows = other.rows.is_empty()
             || (&self.columns, &self.rows) == (&other.columns, &other.rows)
                 && other.id_column.as_ref().is_none_or(|_| other.id_column == self.id_column);
-        let is_about_them = other.study.is_none() || other.study == self.study;
+        let covers_all = self.study.is_none() && other.rows.is_empty();
+        let is_about_them = covers_all || other.study.is_none() || other.study == self.study;
         has_rows && is_about_them && self.withdrawn().is_superset(&other.withdrawn())
     }
 
     /// Just its record of who returned their submission, if anybody did.
     pub(super) fn withdrawals(&self) -> Option<Self> {
-        let (name, study, returned) = (self.name.clone(), self.study.clone(), self.withdrawn());
+        let (name, returned) = (self.name.clone(), self.withdrawn());
+        let study = self.study.clone().or_else(|| self.first_study.clone());
         (!returned.is_empty()).then(|| Self { name, study, returned, ..Self::default() })
     }
 }
@@ -166,6 +173,6 @@ fn of_version_1(name: String, people: &BTreeMap<Text, BTreeMap<Text, Text>>) -> 
         rows: people.iter().map(row).collect(),
         id_column: Some(id_column),
         study: Some(ALL_STUDIES.into()),
-        returned: BTreeSet::new(),
+        ..PeopleTable::default()
     }
 }

@@ -40,28 +40,19 @@ impl Training {
     /// The trial file gives each baseline's bias, but not its part. That is the earlier part whose
     /// fits have those biases.
     pub fn of(cohort: &Cohort) -> Result<Self, ModelError> {
-        let mut misfits = BTreeMap::<&Text, (f64, f64, f64)>::new();
+        let mut candidates = BTreeMap::<&Text, Candidate>::new();
         for own in cohort.observers.chunk_by(|a, b| a.participant == b.participant) {
             for trained in own.iter().filter(|one| is_trained(&one.facts)) {
-                let recorded_deg = trained.facts.number("baseline_bias_deg");
                 let is_earlier =
                     |one: &&Observer| !is_trained(&one.facts) && number(one) < number(trained);
                 for earlier in own.iter().filter(is_earlier) {
-                    let fitted_deg =
-                        first_session(earlier).and_then(|summary| Some(summary.bias?.value));
-                    let (sum, count, place) = misfits.entry(&earlier.part).or_default();
-                    *place = number(earlier);
-                    if let Some((recorded_deg, fitted_deg)) = recorded_deg.zip(fitted_deg) {
-                        (*sum, *count) =
-                            (*sum + wrap_deg(recorded_deg - fitted_deg).abs(), *count + 1.0);
-                    }
+                    candidates.entry(&earlier.part).or_default().compare(earlier, trained);
                 }
             }
         }
-        let misfit =
-            |&(sum, count, _): &(f64, f64, f64)| if count > 0.0 { sum / count } else { 180.0 };
-        let best = misfits.into_iter().min_by(|a, b| misfit(&a.1).total_cmp(&misfit(&b.1)));
-        let (baseline, (.., number)) = best.ok_or(ModelError::NoTraining)?;
+        let best =
+            candidates.into_iter().min_by(|a, b| a.1.misfit_deg().total_cmp(&b.1.misfit_deg()));
+        let (baseline, Candidate { number, .. }) = best.ok_or(ModelError::NoTraining)?;
         Ok(Self { baseline: baseline.clone(), number })
     }
 
@@ -91,6 +82,33 @@ impl Training {
         let session = divided.or(entry.observer.about.sessions[0].level.as_ref());
         let is_later = baseline.is_some_and(|own| own.about.sessions[0].level.as_ref() != session);
         is_later || number(entry.observer) > self.number
+    }
+}
+
+/// A part that came before the training, and so may be its baseline.
+#[derive(Default)]
+struct Candidate {
+    /// Its place in the study file.
+    number: f64,
+    /// How far each person's fit to it lies from the baseline that their training recorded.
+    gaps_deg: Vec<f64>,
+}
+
+impl Candidate {
+    fn compare(&mut self, own: &Observer, trained: &Observer) {
+        self.number = number(own);
+        let fitted = first_session(own).and_then(|summary| summary.bias);
+        if let Some((recorded_deg, fitted)) = trained.facts.number("baseline_bias_deg").zip(fitted)
+        {
+            self.gaps_deg.push(wrap_deg(recorded_deg - fitted.value).abs());
+        }
+    }
+
+    fn misfit_deg(&self) -> f64 {
+        match self.gaps_deg.len() {
+            0 => 180.0,
+            count => self.gaps_deg.iter().sum::<f64>() / count as f64,
+        }
     }
 }
 

@@ -14,44 +14,57 @@ use crate::words::first_and_more;
 
 /// Drops the rows that the choices erase, and has each erasure record what it found.
 pub fn erase(members: &mut Vec<Member>, plan: &mut Plan) {
-    let erasures = std::mem::take(&mut plan.choices.erased);
-    let mut bound = Vec::from_iter(erasures.iter().map(Selector::nameless));
-    let mut names = BTreeSet::new();
-    for member in members.iter_mut() {
-        let touching = (0..erasures.len()).filter(|&at| erasures[at].may_touch(member));
-        let touching = Vec::from_iter(touching);
-        if touching.is_empty() {
-            continue;
-        }
-        let whole = member.clone();
-        for &at in &touching {
-            for erased in take_rows(&erasures[at], member) {
-                bound[at].pin(&erased);
-                plan.tables[erased.table].erase(erased.count() as u64);
-                names.insert(member.name.clone());
-            }
-        }
-        if !member.pieces.is_empty() {
-            plan.questions.extend(namesake(&erasures, member));
-            continue;
-        }
-        plan.choices.forget(&whole);
-        // They may have another name by now, as when a mapping has given them one.
-        let was_by_name = touching.iter().any(|&at| bound[at].person.is_some());
-        if was_by_name && !bound.iter().any(|erasure| erasure.names(&whole)) {
-            bound.push(Selector::of_member(&whole).nameless());
-        }
-    }
+    let given = std::mem::take(&mut plan.choices.erased);
+    let mut erasures = Erasures { bound: given.iter().map(Selector::nameless).collect(), given };
+    members.iter_mut().for_each(|member| erasures.apply(member, plan));
     members.retain(|member| !member.pieces.is_empty());
-    bound.into_iter().for_each(|erasure| plan.choices.add_erasure(erasure));
+    erasures.bound.into_iter().for_each(|erasure| plan.choices.add_erasure(erasure));
     forget_the_absent(members, &mut plan.choices);
 
-    if let Some(who) = first_and_more(names.iter().map(String::as_str)) {
-        let people = count(names.len() as u64, "erased participant");
+    if let Some(who) = first_and_more(plan.erased.iter().map(String::as_str)) {
+        let people = count(plan.erased.len() as u64, "erased participant");
         plan.notices.push(format!("The rows of {people} were dropped as they were read."));
         plan.asides.push(format!("Erased, and in no result or export: {who}."));
     }
-    plan.erased = names;
+}
+
+struct Erasures {
+    /// As the choices have them. Only these decide, so that the order of the members cannot matter.
+    given: Vec<Selector>,
+    /// The same without names and with all that they have found, and then any that were added.
+    bound: Vec<Selector>,
+}
+
+impl Erasures {
+    fn apply(&mut self, member: &mut Member, plan: &mut Plan) {
+        let touching =
+            Vec::from_iter((0..self.given.len()).filter(|&at| self.given[at].may_touch(member)));
+        if touching.is_empty() {
+            return;
+        }
+        let whole = member.clone();
+        for &at in &touching {
+            for erased in take_rows(&self.given[at], member) {
+                self.bound[at].pin(&erased);
+                plan.tables[erased.table].erase(erased.count() as u64);
+                plan.erased.insert(member.name.clone());
+            }
+        }
+        if !member.pieces.is_empty() {
+            return plan.questions.extend(namesake(&self.given, member));
+        }
+        plan.choices.forget(&whole);
+        if touching.iter().any(|&at| self.bound[at].person.is_some()) {
+            self.learn_name(&whole);
+        }
+    }
+
+    /// Somebody who was erased by name may have another by now, as when a mapping has given them one.
+    fn learn_name(&mut self, member: &Member) {
+        if !self.bound.iter().any(|erasure| erasure.names(member)) {
+            self.bound.push(Selector::of_member(member).nameless());
+        }
+    }
 }
 
 /// Takes from a member the rows that an erasure means.

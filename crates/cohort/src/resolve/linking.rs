@@ -54,11 +54,21 @@ fn link(table: &mut PeopleTable, place: usize, index: &Index) -> Result<Vec<Link
             matches.retain(is_at_home);
         }
     }
+    if table.first_study.is_none() && !table.withdrawn().is_empty() {
+        table.first_study = only_study(&matches);
+    }
     let namesakes = matches.chunk_by(|a, b| a.row == b.row).find(|own| own.len() > 1);
     match namesakes {
         Some(namesakes) if table.study.is_none() => Err(which_study(table, place, namesakes)),
         _ => Ok(matches.iter().map(Match::link).collect()),
     }
+}
+
+/// The study that everybody who was matched is in, if they are in one that has a name.
+fn only_study(matches: &[Match]) -> Option<Text> {
+    let study = matches.first()?.member.person.study();
+    let is_everybody_s = matches.iter().all(|found| found.member.person.study() == study);
+    (is_everybody_s && !study.is_empty()).then(|| study.into())
 }
 
 /// The members by their identifiers, as they are and as a spreadsheet may have changed them.

@@ -2,6 +2,7 @@
 //!
 //! Each step has its own module, and none looks at a file's name or place, except to label.
 
+mod binding;
 mod datasets;
 mod dividing;
 mod erasing;
@@ -23,14 +24,13 @@ mod visits;
 use import::{Document, DocumentKind, Problem, Source, Table};
 
 use crate::choices::{Choices, Found};
-
 use crate::plan::{Plan, TableSummary};
 use crate::question::Question;
+use crate::secrets::without_secrets;
 use crate::words::first_and_more;
 
 pub use dividing::divide;
 pub use member::Member;
-
 pub use series::Series;
 
 /// Works out what to fit, who counts, and what to ask the user.
@@ -44,7 +44,7 @@ pub fn resolve(sources: &[&Source], choices: &Choices) -> Plan {
     let mut members = member::gather(&tables, &Found::among(sources.iter().copied()));
     version_1::find_origins(&mut members);
     plan.questions.extend(version_1::mixed_up(&members));
-    plan.questions.extend(selecting::vague_decisions(&members, choices));
+    plan.questions.extend(binding::vague_decisions(&members, choices));
     version_1::adapt(&mut plan.choices, &members);
 
     // These two must see those who are about to go: a row in a table of people, or a copy in a
@@ -93,7 +93,9 @@ fn take_study_file(sources: &[&Source], plan: &mut Plan) {
     let texts = documents(sources, DocumentKind::Study);
     let mut studies = texts.filter_map(|document| serde_json::from_str(&document.json).ok());
     let Some(first): Option<serde_json::Value> = studies.next() else { return };
-    if studies.all(|study| study == first) {
+    // A preregistration's copy lacks the secrets.
+    let public = without_secrets(first.clone());
+    if studies.all(|study| without_secrets(study) == public) {
         plan.choices.study = Some(first);
     } else {
         plan.notices.push("The study files differ, so the analysis keeps none of them.".into());

@@ -6,17 +6,12 @@
 //! - by origin, which holds between a dataset and the files that it came from;
 //! - by the rows that it has pinned in another tool's table, which hold under any mapping.
 
-use std::collections::BTreeSet;
-
 use import::{Text, cell};
 
 use super::member::Member;
 use super::series::Series;
-use super::version_1;
 use crate::answers::{Answers, Piece, Provenance};
-use crate::choices::{Choices, Selector};
-use crate::plan::Plan;
-use crate::question::{Edit, Question};
+use crate::choices::Selector;
 
 impl Selector {
     /// All of one person's answers.
@@ -135,7 +130,7 @@ impl Selector {
     }
 
     /// Makes it name the member.
-    fn rename(&mut self, member: &Member) {
+    pub(super) fn rename(&mut self, member: &Member) {
         self.participant = Some(member.id.clone());
         if !member.has_lasting_name() {
             self.person = Some(member.mark);
@@ -175,99 +170,4 @@ fn merged(mut stretches: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
         }
     }
     merged
-}
-
-impl Plan {
-    /// Binds each exclusion and inclusion to the answers that it now means, and finds those that
-    /// mean none.
-    pub(super) fn bind_decisions(&mut self) {
-        let mut choices = std::mem::take(&mut self.choices);
-        for (place, exclusion) in choices.exclusions.iter_mut().enumerate() {
-            match self.bound(&exclusion.who) {
-                Some(bound) => exclusion.who = bound,
-                None => self.idle.push(place),
-            }
-        }
-        for inclusion in &mut choices.inclusions {
-            *inclusion = self.bound(inclusion).unwrap_or_else(|| inclusion.nameless());
-        }
-        self.choices = choices;
-    }
-
-    /// `selector` with all that it means pinned, unless it means nothing here.
-    pub(crate) fn bound(&self, selector: &Selector) -> Option<Selector> {
-        let (mut bound, mut found) = (selector.clone(), Vec::new());
-        for (place, member) in self.members.iter().enumerate() {
-            if !selector.may_touch(member) {
-                continue;
-            }
-            let (mut meant_rows, mut all_rows) = (0, 0);
-            for series in Series::of_member(&self.series, place) {
-                for piece in series.answers.pieces() {
-                    let meant = selector.rows_of(member, series, piece);
-                    if meant.count() > 0 {
-                        bound.pin(&meant);
-                    }
-                    meant_rows += meant.count();
-                    all_rows += piece.count();
-                }
-            }
-            if meant_rows > 0 {
-                found.push((member, meant_rows == all_rows));
-            }
-        }
-        if let [(member, is_whole)] = found[..]
-            && takes_name(selector, member, is_whole)
-        {
-            bound.rename(member);
-        }
-        (!found.is_empty()).then_some(bound)
-    }
-}
-
-/// Whether a selector that means only this member's answers should go by their name from now on.
-fn takes_name(selector: &Selector, member: &Member, is_whole: bool) -> bool {
-    if selector.names(member) {
-        // An identifier lasts as the user wrote it.
-        return selector.person.is_some() || !member.has_lasting_name();
-    }
-    // A mapping has given a name to somebody who had only a file, and the file may yet grow.
-    is_whole && !selector.is_narrow() && member.has_lasting_name()
-}
-
-/// Asks whom each decision is about that gives only a number which several datasets have.
-pub fn vague_decisions(members: &[Member], choices: &Choices) -> Vec<Question> {
-    let mut questions = Vec::new();
-    for (place, exclusion) in choices.exclusions.iter().enumerate() {
-        if !version_1::is_a_dataset_s_own(exclusion, choices) {
-            let who = version_1::without_place_of_dataset(&exclusion.who);
-            questions.extend(whose(&who, members, "excludes", |who| Edit::Exclusion(place, who)));
-        }
-    }
-    for (place, erasure) in choices.erased.iter().enumerate() {
-        questions.extend(whose(erasure, members, "erases", |who| Edit::Erasure(place, who)));
-    }
-    questions
-}
-
-fn whose(
-    selector: &Selector,
-    members: &[Member],
-    verb: &str,
-    edit: impl Fn(Selector) -> Edit,
-) -> Option<Question> {
-    let numbered = members.iter().filter(|member| member.is_numbered());
-    let meant = Vec::from_iter(numbered.filter(|member| selector.names(member)));
-    if BTreeSet::from_iter(meant.iter().map(|member| member.home())).len() < 2 {
-        return None;
-    }
-    let text =
-        format!("The analysis {verb} {}, but several datasets have that number.", meant[0].id);
-    let mut question = Question::new(text, "Leave --analysis out, and name them afresh.");
-    for member in meant {
-        let mut who = selector.clone();
-        who.rename(member);
-        question = question.offering(format!("The one in {}", member.home()), edit(who));
-    }
-    Some(question)
 }

@@ -109,7 +109,7 @@ fn the_rest_of_an_erased_run_needs_no_question() {
 #[test]
 fn a_run_that_was_erased_where_it_was_collected_goes_by_its_name() {
     let mut analysis = given();
-    let run = analysis.plan().runs_in(2).next().unwrap().clone();
+    let run = analysis.sources()[2].tables[0].batches[0].key.run.clone();
     analysis.choices = Choices { erased: vec![Selector::of_run(&run)], ..analysis.choices };
     assert_eq!(analysis.ids(), ["p1 (a)", "p1 (b)"]);
 }

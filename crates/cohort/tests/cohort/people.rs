@@ -227,3 +227,16 @@ fn whatever_its_columns_are_called_a_table_is_joined_rightly_or_asked_about() {
     }
     assert!((30..90).contains(&asked), "{asked} were asked about");
 }
+
+#[test]
+fn somebody_who_returned_one_study_may_finish_another() {
+    let runs = |study| [0, 1].map(|who| with(&short_run(&format!("p{who}"), who), "study", study));
+    let mut pilot = Analysis::of(runs("pilot"));
+    pilot.people("prolific.csv", "Participant id,Status\np0,APPROVED\np1,RETURNED\n");
+    let in_the_lab = pilot.plan().open_choices(pilot.choices.clone());
+    for choices in [in_the_lab, pilot.plan().recorded_choices()] {
+        let afresh = choices.started_again();
+        assert_eq!(pilot.following(&afresh).ids(), ["p0"]);
+        assert_eq!(Analysis::of(runs("main")).following(&afresh).ids(), ["p0", "p1"]);
+    }
+}

@@ -1,6 +1,7 @@
 //! What was assumed of the simulated people.
 
 use cohort::words::series;
+use experiment::trial_file::Column;
 use fit::simulation::{Change, Expectation, Expected, Fact, Values, When};
 
 use super::percent;
@@ -75,7 +76,10 @@ fn change(which: Trait, Change { when, by, per, spread: differing }: &Change) ->
         _ => format!("it is multiplied by {by}"),
     };
     let differing = (*differing > 0.0).then(|| format!(" (SD {})", spread(which, *differing)));
-    let per = per.as_ref().map(|per| format!(" for each unit of {} past {}", per.column, per.from));
+    let per = per.as_ref().map(|per| {
+        let words = Column::named(&per.column).map_or(&*per.column, |ours| ours.words);
+        format!(" for each unit of {words} past {}", per.from)
+    });
     [Some(step), differing, per, Some(place(when))].into_iter().flatten().collect()
 }
 

@@ -6,7 +6,7 @@ mod tables;
 
 use fit::model::Outcome;
 use fit::numbers::fixed;
-use report::words::{Digits, noun, stated};
+use report::words::{Digits, effect_size, noun};
 
 use crate::goal::{Aim, Goal};
 use crate::outlook::{Curve, Outlook, Point};
@@ -44,14 +44,9 @@ pub fn label(curve: &Curve, aim: Aim) -> String {
     }
 }
 
-/// "5°", or "a factor of 1.5".
-pub(crate) fn size_of(outcome: Outcome, size: f64) -> String {
-    if outcome.is_ratio() { format!("a factor of {size}") } else { stated(outcome, size) }
-}
-
 /// The smallest effect of interest in a term: "5°", or for a slope "5° for each unit".
 fn bound(term: &Term, size: f64) -> String {
-    size_of(term.outcome(), size) + if term.is_slope { " for each unit" } else { "" }
+    effect_size(term.outcome(), size) + if term.is_slope { " for each unit" } else { "" }
 }
 
 /// What is to be shown, as a clause: "the bias depends on part".
@@ -138,7 +133,7 @@ pub fn caution(rivals: &[(crate::Rival, Outlook)], goal: &Goal) -> Option<String
     Some(match rival.name {
         "order" => {
             "An effect of order would often pass for yours. Counterbalance the parts and keep \
-                    part_order in the model, or add a control group."
+                    their order in the model, or add a control group."
                 .into()
         }
         _ => format!("This rival would often pass for your effect. {}.", rival.words),

@@ -1,7 +1,7 @@
-use cohort::{Found, resolve};
+use cohort::{Choices, Flag, Found, resolve};
 use import::Source;
-use rehearsal::{Aim, Preregistration};
-use report::Account;
+use rehearsal::{Aim, Preregistration, Rehearsal};
+use report::{Account, File};
 
 use crate::{TWO_PARTS, rehearsal};
 
@@ -41,10 +41,70 @@ fn its_files_say_the_plan_and_then_run_it() {
         (choices.checks, choices.smallest) = (Some(false), [("bias".into(), smallest)].into());
         Account::of(&resolve(&Vec::from_iter(&sources), &choices).analyse()).plan.join(" ")
     };
-    assert!(told(12, 10.0).ends_with("Nothing was changed or added."));
+    assert!(told(12, 10.0).contains("Nothing was changed or added"));
     assert!(
         told(9, 5.0).contains("The data are from 9 participants. Changed: the smallest effect")
     );
+}
+
+fn files_of(rehearsal: &Rehearsal) -> [File; 3] {
+    let (outlook, goal) =
+        (&rehearsal.run().unwrap(), &rehearsal.goal(None, Aim::Effect, 0.8).unwrap());
+    Preregistration { rehearsal, outlook, goal, people: 6, rivals: &[] }.files()
+}
+
+/// The analysis of six people in `run`, by the preregistration of `planned`.
+fn following(planned: &Rehearsal, run: &Rehearsal) -> (Vec<Source>, Choices) {
+    let trials = (0..6).map(|index| run.simulation.trial_file(index));
+    let all = trials.chain(files_of(planned)).filter(|file| import::is_wanted(&file.path));
+    let sources =
+        Vec::from_iter(all.map(|file| Source::read(&file.path, Ok(file.text.as_bytes()), &[])));
+    let choices =
+        Choices { checks: Some(false), ..Found::among(&sources).analyses.remove(0).choices };
+    (sources, choices)
+}
+
+/// The keys of a study, with one of them set.
+fn changed(keys: &str, key: &str, value: serde_json::Value) -> String {
+    let mut study: serde_json::Value = serde_json::from_str(&format!("{{{keys}}}")).unwrap();
+    study[key] = value;
+    let text = study.to_string();
+    text[1..text.len() - 1].into()
+}
+
+#[test]
+fn it_gives_away_no_completion_code() {
+    let study = changed(TWO_PARTS, "completion", serde_json::json!([{"code": "C0DE77"}]));
+    let files = files_of(&rehearsal(&study, |_| (), &[6], 2));
+    assert!(files.iter().all(|file| !file.text.contains("C0DE77")));
+    assert!(experiment::Study::from_json(&files[1].text).is_ok());
+}
+
+#[test]
+fn a_study_that_was_shortened_afterwards_is_said_to_have_changed() {
+    let [planned, run] = [TWO_PARTS, &changed(TWO_PARTS, "blocks", 3.into())]
+        .map(|study| rehearsal(study, |_| (), &[6], 2));
+    let (sources, choices) = following(&planned, &run);
+    let cohort = resolve(&Vec::from_iter(&sources), &choices).analyse().shared();
+    let said = Account::of(&cohort).plan.join(" ");
+    assert!(
+        said.ends_with("Changed: the sessions, parts or numbers of trials of 6 participants."),
+        "{said}"
+    );
+    assert!(cohort.study().is_none(), "the methods must not quote the planned study");
+}
+
+#[test]
+fn an_exclusion_that_is_taken_back_changes_nothing() {
+    let mut planned = rehearsal(TWO_PARTS, |_| (), &[6], 2);
+    planned.analysis.exclude_flagged.insert(Flag::InvertedScreen);
+    let (sources, mut choices) = following(&planned, &planned);
+    let sources = Vec::from_iter(&sources);
+    let plan = resolve(&sources, &choices);
+    choices.exclude_named(&plan, &plan.participants[0].name).unwrap();
+    choices.include(&resolve(&sources, &choices), 0);
+    let shared = resolve(&sources, &choices).analyse().shared();
+    assert!(Account::of(&shared).plan.join(" ").contains("Nothing was changed or added"));
 }
 
 #[test]

@@ -1,16 +1,14 @@
 //! The result where no model compares the bias: that of each condition and part, or of one person.
 
-use cohort::models::Reliability;
 use cohort::{Cell, Cohort, PersonEstimate};
 use experiment::Angle;
 use fit::model::Outcome;
-use fit::numbers::{self, direction_in_words, extent_deg, hundredths, with_interval};
+use fit::numbers::{self, direction_in_words, extent_deg, with_interval};
 use fit::{Group, Kind, Population, Verdict};
 
 use super::{Section, people, scene, sheets};
-use crate::amounts::noun;
 use crate::figures::Illustration;
-use crate::naming::{agreeing, and, participants, sentence};
+use crate::naming::{agreeing, participants, sentence};
 
 /// With more cells than this, a headline only says that each has its own result.
 const IN_HEADLINE: usize = 4;
@@ -62,14 +60,14 @@ impl Told {
             ([only], _) => Self::of_one(only, &place),
             (_, Some(group)) if estimated.len() == 1 => {
                 let mut told = Self::of_one(estimated[0], &place);
-                told.sentences.extend(told.sentences.is_empty().then(|| told.headline.clone()));
+                told.spell_out();
                 told.sentences.extend(unfitted(group));
                 told
             }
             (_, Some(group)) => Self::of_group(cohort, cell, group, &place),
             (_, None) => Self::saying(sentence(&place, &without_estimates(cell))),
         };
-        told.sentences.extend(told.sentences.is_empty().then(|| told.headline.clone()));
+        told.spell_out();
         told
     }
 
@@ -106,63 +104,67 @@ impl Told {
             told.sentences = vec![told.headline.clone(), numbers];
         }
         if let Some(weight) = person.observer.estimate().and_then(scene::weight) {
-            let weighed = format!("Against the scene, the weight of the prior is {weight}.");
-            told.sentences.extend(told.sentences.is_empty().then(|| told.headline.clone()));
-            told.headline += &format!(" {weighed}");
-            told.sentences.push(weighed);
+            told.stress(format!("Against the scene, the weight of the prior is {weight}."));
         }
         told
     }
 
     fn of_group(cohort: &Cohort, cell: &Cell, group: &Group, place: &str) -> Self {
-        let all = participants(group.people as usize);
         let unusual = group.population.as_ref().map(|population| Unusual::among(cell, population));
         let counted = group.people as usize - unusual.as_ref().map_or(0, Unusual::count);
-        let (bias_deg, interval_deg) = (group.headline.bias_deg, group.headline.interval_deg);
-        let cluster = group.population.as_ref().and_then(Population::warning);
-        let mut told = Self::saying(match interval_deg {
-            None => sentence(
-                place,
-                &format!(
-                    "the {all} show no common direction, or are too few to, so no mean is given"
-                ),
-            ),
-            Some(_) if cluster.is_some() => sentence(
-                place,
-                &format!("the priors of the {all} form two clusters, so one mean misleads"),
-            ),
-            Some(_) => sentence(
-                place,
-                &format!(
-                    "{} on average expect light from {} (95% interval {})",
-                    if counted < group.people as usize {
-                        format!("{counted} of {all}")
-                    } else {
-                        all.clone()
-                    },
-                    direction_in_words(Angle::from_bias(bias_deg)),
-                    numbers::interval(interval_deg)
-                ),
-            ),
-        });
-        match interval_deg {
-            Some(_) => told.sentences.extend(mean(group, counted, place)),
-            None => told.sentences.push(told.headline.clone()),
+        let has_mean = group.headline.interval_deg.is_some();
+        let mut told = Self::saying(sentence(place, &common_direction(group, counted)));
+        if has_mean {
+            told.sentences = mean(group, counted, place);
         }
-        told.sentences.extend(cluster);
+        told.spell_out();
+        told.sentences.extend(group.population.as_ref().and_then(Population::warning));
         if let Some(unusual) = unusual {
-            let opposite = unusual.opposite(cohort).into_iter().filter(|_| interval_deg.is_some());
-            let opposite = Vec::from_iter(opposite);
-            told.headline.extend(opposite.iter().map(|text| format!(" {text}")));
-            told.sentences.extend(opposite);
-            told.sentences.extend(unusual.others(cohort, interval_deg.is_some()));
+            if has_mean {
+                unusual.opposite(cohort).into_iter().for_each(|text| told.stress(text));
+            }
+            told.sentences.extend(unusual.others(cohort, has_mean));
         }
         // A model's own means allow for lapses and for precision, and would differ from these.
-        told.sentences
-            .extend(cohort.fitted_models().next().is_none().then(|| other_outcomes(group)));
+        if cohort.fitted_models().next().is_none() {
+            told.sentences.push(other_outcomes(group));
+        }
         told.sentences.extend(unfitted(group));
         told
     }
+
+    /// Starts the paragraph with the headline, if nothing more exact has been said.
+    fn spell_out(&mut self) {
+        if self.sentences.is_empty() {
+            self.sentences.push(self.headline.clone());
+        }
+    }
+
+    /// Adds a sentence to the headline and to the paragraph.
+    fn stress(&mut self, text: String) {
+        self.spell_out();
+        self.headline += &format!(" {text}");
+        self.sentences.push(text);
+    }
+}
+
+/// A group's headline as a clause. Its mean describes the `counted` people.
+fn common_direction(group: &Group, counted: usize) -> String {
+    let all = participants(group.people as usize);
+    if group.headline.interval_deg.is_none() {
+        return format!(
+            "the {all} show no common direction, or are too few to, so no mean is given"
+        );
+    }
+    if group.population.as_ref().and_then(Population::warning).is_some() {
+        return format!("the priors of the {all} form two clusters, so one mean misleads");
+    }
+    let who = if counted < group.people as usize { format!("{counted} of {all}") } else { all };
+    format!(
+        "{who} on average expect light from {} (95% interval {})",
+        direction_in_words(Angle::from_bias(group.headline.bias_deg)),
+        numbers::interval(group.headline.interval_deg)
+    )
 }
 
 fn without_estimates(cell: &Cell) -> String {
@@ -258,32 +260,4 @@ impl<'a> Unusual<'a> {
         let far = say(Kind::Elsewhere, "a direction far from the rest").filter(|_| has_mean);
         say(Kind::NoDirection, "no clear direction").into_iter().chain(far).collect()
     }
-}
-
-/// The test–retest reliabilities, if there are any.
-pub fn reliability(cohort: &Cohort) -> Option<Section> {
-    let all = cohort.reliability();
-    let say = |Reliability { outcome, part, condition, retest }: &Reliability| {
-        let names = [condition, part].into_iter().filter(|name| !name.is_empty());
-        let place = and(names.map(|name| format!("“{name}”")));
-        let clause = format!(
-            "the test–retest reliability of the {} is ICC(3,1) = {} (95% interval {} to {}; {})",
-            noun(*outcome),
-            hundredths(retest.icc),
-            hundredths(retest.icc_interval[0]),
-            hundredths(retest.icc_interval[1]),
-            participants(retest.people)
-        );
-        sentence(&if place.is_empty() { place } else { format!("in {place}") }, &clause)
-    };
-    Some(Section {
-        title: "Test–retest reliability".into(),
-        headline:
-            "The ICC says how well people keep their places from their first session to their \
-                   second, from 0 (not at all) to 1."
-                .into(),
-        sentences: all.iter().filter(|own| own.outcome == Outcome::Bias).map(say).collect(),
-        sheets: vec![sheets::of_reliability(&all)?],
-        ..Section::default()
-    })
 }

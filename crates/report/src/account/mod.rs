@@ -7,6 +7,7 @@ mod group;
 mod model;
 mod people;
 mod planned;
+mod reliability;
 mod scene;
 mod sheets;
 
@@ -15,6 +16,7 @@ use fit::model::Outcome;
 
 use crate::figures::Illustration;
 
+pub use claim::LEVEL;
 pub(crate) use model::{Question, cautions, notes};
 pub use people::{checks, exclusions};
 pub(crate) use people::{left_out, left_out_reason};
@@ -61,7 +63,11 @@ impl Account {
             sections.push(group::section(cohort));
         }
         sections.extend(impossible);
-        Self { sections, plan: planned::sentences(cohort), reliability: group::reliability(cohort) }
+        Self {
+            sections,
+            plan: planned::sentences(cohort),
+            reliability: reliability::section(cohort),
+        }
     }
 
     /// The main result.

@@ -4,13 +4,23 @@ use std::collections::BTreeSet;
 
 use cohort::{Cohort, Excluded, Flag, Formula, Planned, outcome_named};
 
-use crate::amounts::{noun, stated};
+use crate::amounts::{effect_size, noun};
 use crate::naming::{agreeing, and, participants};
 
 /// What was planned, and then what was changed or added. Without a plan there is nothing to say.
 pub fn sentences(cohort: &Cohort) -> Vec<String> {
     let Some(plan) = &cohort.choices.planned else { return Vec::new() };
-    let changes = [sample, settings, dropped_models, added_models, smallest, flags, by_hand];
+    let changes = [
+        sample,
+        design,
+        settings,
+        dropped_models,
+        added_models,
+        divisions,
+        smallest,
+        flags,
+        by_hand,
+    ];
     let changes = Vec::from_iter(changes.into_iter().filter_map(|change| change(cohort, plan)));
     let planned = format!(
         "The preregistration planned {} and the {} {}.",
@@ -18,7 +28,7 @@ pub fn sentences(cohort: &Cohort) -> Vec<String> {
         agreeing(plan.models.len(), "model", "models"),
         listed(plan.models.iter())
     );
-    let verdict = changes.is_empty().then(|| "Nothing was changed or added.".into());
+    let verdict = changes.is_empty().then(|| "Nothing was changed or added in the analysis, or in the sessions, parts and numbers of trials.".into());
     [planned].into_iter().chain(changes).chain(verdict).collect()
 }
 
@@ -35,6 +45,15 @@ fn sample(cohort: &Cohort, plan: &Planned) -> Option<String> {
     let recruited = cohort.participants.len();
     (recruited != plan.participants)
         .then(|| format!("The data are from {}.", participants(recruited)))
+}
+
+fn design(cohort: &Cohort, plan: &Planned) -> Option<String> {
+    let outline = plan.design.as_ref()?;
+    let people =
+        Cohort::people_among(cohort.observers.iter().filter(|one| !outline.describes(one)));
+    (people > 0).then(|| {
+        format!("Changed: the sessions, parts or numbers of trials of {}.", participants(people))
+    })
 }
 
 fn settings(cohort: &Cohort, plan: &Planned) -> Option<String> {
@@ -58,10 +77,17 @@ fn added_models(cohort: &Cohort, plan: &Planned) -> Option<String> {
     (!added.is_empty()).then(|| format!("Added, and so exploratory: {added}."))
 }
 
+/// A column that a model names divides the answers by itself, so only the others are additions.
+fn divisions(cohort: &Cohort, _: &Planned) -> Option<String> {
+    let added = cohort.within.iter().filter(|name| !cohort.choices.has_term(name));
+    let added = and(added.filter_map(|name| Some(cohort.columns.get(name)?.words())));
+    (!added.is_empty()).then(|| format!("Added: separate priors by {added}."))
+}
+
 fn smallest(cohort: &Cohort, plan: &Planned) -> Option<String> {
     let size = |(name, &size): (&String, &f64)| {
         let outcome = outcome_named(name).ok()?;
-        Some(format!("{} for the {}", stated(outcome, size), noun(outcome)))
+        Some(format!("{} for the {}", effect_size(outcome, size), noun(outcome)))
     };
     let planned =
         Some(and(plan.smallest.iter().filter_map(size))).filter(|sizes| !sizes.is_empty());
@@ -76,17 +102,13 @@ fn smallest(cohort: &Cohort, plan: &Planned) -> Option<String> {
 fn flags(cohort: &Cohort, plan: &Planned) -> Option<String> {
     let words =
         |flags: &BTreeSet<Flag>| and(flags.iter().map(|flag| format!("“{}”", flag.in_words())));
-    let is_spared =
-        cohort.included().any(|one| one.flags.iter().any(|own| plan.exclude_flagged.contains(own)));
     let is_kept = cohort.choices.exclude_flagged == plan.exclude_flagged;
-    (!is_kept || is_spared && !cohort.choices.inclusions.is_empty()).then(|| {
-        match plan.exclude_flagged.len() {
-            0 => "Added: exclusion by flags.".into(),
-            _ => format!(
-                "Changed: the exclusions, which were planned for anybody flagged {}.",
-                words(&plan.exclude_flagged)
-            ),
-        }
+    (!is_kept || cohort.overrules_a_flag()).then(|| match plan.exclude_flagged.len() {
+        0 => "Added: exclusion by flags.".into(),
+        _ => format!(
+            "Changed: the exclusions, which were planned for anybody flagged {}.",
+            words(&plan.exclude_flagged)
+        ),
     })
 }
 

@@ -86,7 +86,6 @@ fn remarks(observer: &Observer) -> Vec<&'static str> {
     observer.exclusion.iter().map(|_| "EXCLUDED").chain(verdict).chain(flags).collect()
 }
 
-/// A model's tests, means, pairs of levels and simple effects.
 /// The mean bias in each condition and part, where the people there have a common direction.
 pub fn of_cells(cells: &[Cell]) -> Option<Sheet> {
     let row = |cell: &Cell| {
@@ -102,6 +101,7 @@ pub fn of_cells(cells: &[Cell]) -> Option<Sheet> {
     Sheet::new("Mean bias", heads, cells.iter().filter_map(row))
 }
 
+/// A model's tests, means, pairs of levels and simple effects.
 pub fn of_model(model: &ModelResult) -> Vec<Sheet> {
     let steps = model.steps.iter().map(|(&covariate, steps)| of_steps(model, covariate, steps));
     let sheets = [of_terms(model), of_means(model), of_pairs(model), of_simple_effects(model)];

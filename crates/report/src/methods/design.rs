@@ -24,7 +24,7 @@ fn sessions(everybody: &Sample) -> Option<String> {
     let (sessions, trials) =
         (everybody.span("planned_sessions")?, everybody.span("planned_trials")?);
     let most = if everybody.is_adaptive() { "up to " } else { "" };
-    let plural = if sessions == "1" { "" } else { "s" };
+    let plural = if sessions.most > 1.0 { "s" } else { "" };
     let practice = everybody.study.map(|study| study.practice_trials).filter(|&trials| trials > 0);
     let practice = practice
         .map(|trials| format!(", after {}", count(trials.into(), "unrecorded practice trial")));
@@ -47,7 +47,7 @@ fn gap(everybody: &Sample) -> Option<String> {
     hours.sort_by(f64::total_cmp);
     let middle = [hours.len().saturating_sub(1) / 2, hours.len() / 2].map(|at| hours.get(at));
     let found = middle[0].zip(middle[1]).map(|(below, &above)| match span(hours.iter().copied()) {
-        Some(range) if range.contains(" to ") => {
+        Some(range) if range.least < range.most => {
             format!("{range} hours (median {})", rounded(below.midpoint(above)))
         }
         _ if above < 1.0 => "under an hour".into(),
@@ -81,9 +81,6 @@ fn assignment(cohort: &Shared, everybody: &Sample) -> Option<String> {
         (false, ..) => "Some or all participants did more than one.",
         (true, true, _) => {
             "Each participant was assigned to one at random, by a draw from their identifier."
-        }
-        (true, false, true) if everybody.study.is_some() => {
-            "Each participant was assigned to one by their link."
         }
         (true, false, true) => {
             "Each participant was assigned to one, by their link or else by a random draw."

@@ -79,7 +79,7 @@ fn withdrawn(cohort: &Cohort) -> Option<String> {
     let more = cohort.withdrawn;
     (more > 0).then(|| {
         format!(
-            "The answers of {more} more {} erased unread.",
+            "The answers of {more} more {} erased.",
             agreeing(more, "person were", "people were")
         )
     })

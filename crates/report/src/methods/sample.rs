@@ -1,6 +1,7 @@
 //! What the files record of some observers, ready to be put into a sentence.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use cohort::{Cohort, Observer};
 use experiment::{Part, Study};
@@ -36,7 +37,7 @@ impl<'a> Sample<'a> {
     }
 
     /// The range of a column of numbers, if every observer has one value of it.
-    pub fn span(&self, column: &str) -> Option<String> {
+    pub fn span(&self, column: &str) -> Option<Span> {
         let values = self.observers.iter().map(|observer| observer.facts.number(column));
         span(values.collect::<Option<Vec<f64>>>()?)
     }
@@ -62,11 +63,23 @@ impl<'a> Sample<'a> {
     }
 }
 
-/// "36", or "8 to 36".
-pub fn span(values: impl IntoIterator<Item = f64>) -> Option<String> {
-    let (least, most) =
-        values.into_iter().map(|x| (x, x)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-    Some(if least == most { plain(least) } else { format!("{} to {}", plain(least), plain(most)) })
+/// The least and the greatest of some numbers. It reads "36", or "8 to 36".
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub least: f64,
+    pub most: f64,
+}
+
+pub fn span(values: impl IntoIterator<Item = f64>) -> Option<Span> {
+    let each = values.into_iter().map(|value| Span { least: value, most: value });
+    each.reduce(|a, b| Span { least: a.least.min(b.least), most: a.most.max(b.most) })
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&plain(self.least))?;
+        if self.least < self.most { write!(out, " to {}", plain(self.most)) } else { Ok(()) }
+    }
 }
 
 /// A number with all its digits, and a true minus sign.

@@ -123,8 +123,9 @@ fn shared_files_are_the_very_same_whatever_the_secrets_are() {
 #[test]
 fn runs_and_times_of_day_are_not_shared() {
     let analysis = study(1, 1);
-    let (plan, files) = (analysis.plan(), shared_files(&analysis));
-    let runs = (0..6).flat_map(|source| plan.runs_in(source));
+    let (sources, files) = (analysis.sources(), shared_files(&analysis));
+    let batches = sources.iter().flat_map(|own| &own.tables).flat_map(|table| &table.batches);
+    let runs = batches.map(|batch| &batch.key.run).filter(|run| !run.is_empty());
     runs.for_each(|run| assert_hides(&files, run));
     assert_hides(&files, "unix_time");
 }

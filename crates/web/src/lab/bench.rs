@@ -147,16 +147,15 @@ impl Bench {
             self.shown.set(Rc::new(Analysis { inputs, asked, plan, ..Analysis::default() }));
             return Ok(());
         }
-        // The plan has bound each decision to its answers. But it has dropped the rows of people
-        // whose files are not here, and those may yet come.
-        let asked = Choices { people: asked.people, study: asked.study, ..plan.choices().clone() };
+        let asked = plan.open_choices(asked);
         self.choices.set(asked.clone());
 
         // The checks are slow, so unless they are all at hand the results are first shown without.
         let wanted = self.depth(&plan);
         let is_refit = self.shown.get_untracked().asked.settings != asked.settings;
         let is_slow = wanted.checks && !plan.needs(wanted, &self.fits.read_value()).is_empty();
-        for depth in is_slow.then(Depth::default).into_iter().chain([wanted]) {
+        let has_preview = is_slow && !asked.needs_checks();
+        for depth in has_preview.then(Depth::default).into_iter().chain([wanted]) {
             self.fit(task, &plan, depth).await?;
             let cohort = plan.complete(depth, &self.fits.read_value());
             let account = Some(Account::of(&cohort));

@@ -18,6 +18,9 @@ use form::Form;
 const SHOWN_ROWS: usize = 5;
 const STIMULUS_PX: f64 = 240.0;
 
+/// The form's mapping and its first trial or fault, or else what is still to be filled in.
+type Reading = Result<(Mapping, Result<Understood, String>), String>;
+
 pub fn editor(lab: Lab, preview: Preview) -> AnyView {
     let mappings = lab.bench.choices.read_untracked().mappings.clone();
     let start = RwSignal::new(preview.draft(&mappings));
@@ -25,43 +28,20 @@ pub fn editor(lab: Lab, preview: Preview) -> AnyView {
     let heading = arriving_heading(format!("How should {} be read?", preview.name));
     let first_rows = first_rows(&preview);
     let form = Form { draft, table: StoredValue::new(preview) };
-    let reading = Memo::new(move |_| {
-        let mapping = draft.read().mapping()?;
-        if form.must_say_who() && mapping.person.is_none() {
-            return Err("Say whether the file is one participant or several.".into());
-        }
-        let understood = form.table.read_value().understand(&mapping);
-        Ok::<_, String>((mapping, understood.map_err(|error| error.to_string())))
-    });
-    // Only the first rows are previewed, so a mapping that finds no trial there may still be right.
-    let mapping = move || reading.get().ok().map(|(mapping, _)| mapping);
-    let shown = move || match reading.get() {
-        Err(next) => view! { <p>{next}</p> }.into_any(),
-        Ok((_, Err(problem))) => alert(problem),
-        Ok((mapping, Ok(trial))) => as_understood(trial, &mapping),
-    };
-    let apply = move |_| {
-        if let Some(mapping) = mapping() {
-            let all = form.table.read_value().remapped(&mappings, mapping);
-            lab.mapping_table.set(None);
-            lab.choose(|own| own.mappings = all);
-        }
-    };
-    let save = move |_| {
-        if let Some(mapping) = mapping() {
-            dom::download("mapping.json", "application/json", mapping.to_json().as_bytes());
-        }
-    };
     let fields = move || {
         draft.set(start.get());
         untrack(|| form.view())
+    };
+    let apply = move |mapping| {
+        let all = form.table.read_value().remapped(&mappings, mapping);
+        lab.mapping_table.set(None);
+        lab.choose(|own| own.mappings = all);
     };
     let cancel = move || {
         if may_discard(start, draft, "Close the form, and lose what you have entered?") {
             lab.mapping_table.set(None);
         }
     };
-    let incomplete = move || reading.read().is_err();
     view! {
         {heading}
         <p>"Say what its columns hold. Files that lightprior wrote are never read through a mapping."</p>
@@ -69,17 +49,44 @@ pub fn editor(lab: Lab, preview: Preview) -> AnyView {
         {loader(start, draft)}
         <div class="pair mapping">
             <div>{fields}</div>
-            <div class="panel beside">
-                <h3>"As understood"</h3>
-                <div role="status">{shown}</div>
-                <div class="actions">
-                    <button class="primary" data-action="apply-mapping" disabled=incomplete
-                        on:click=apply>"Read the files"</button>
-                    <button data-action="save-mapping" disabled=incomplete on:click=save>
-                        "Save mapping"
-                    </button>
-                    {button("close-mapping", "Cancel", cancel)}
-                </div>
+            {panel(Memo::new(move |_| reading(form)), apply, button("close-mapping", "Cancel", cancel))}
+        </div>
+    }
+    .into_any()
+}
+
+fn reading(form: Form) -> Reading {
+    let mapping = form.draft.read().mapping()?;
+    if form.must_say_who() && mapping.person.is_none() {
+        return Err("Say whether the file is one participant or several.".into());
+    }
+    let understood = form.table.read_value().understand(&mapping);
+    Ok((mapping, understood.map_err(|error| error.to_string())))
+}
+
+/// The first trial as it is understood, and the ways out of the form.
+fn panel(reading: Memo<Reading>, apply: impl Fn(Mapping) + 'static, cancel: AnyView) -> AnyView {
+    let shown = move || match reading.get() {
+        Err(next) => view! { <p>{next}</p> }.into_any(),
+        Ok((_, Err(problem))) => alert(problem),
+        Ok((mapping, Ok(trial))) => as_understood(trial, &mapping),
+    };
+    // Only the first rows are previewed, so a mapping that finds no trial there may still be right.
+    let mapping = move || reading.get().ok().map(|(mapping, _)| mapping);
+    let save = |mapping: Mapping| {
+        dom::download("mapping.json", "application/json", mapping.to_json().as_bytes());
+    };
+    let incomplete = move || reading.read().is_err();
+    view! {
+        <div class="panel beside">
+            <h3>"As understood"</h3>
+            <div role="status">{shown}</div>
+            <div class="actions">
+                <button class="primary" data-action="apply-mapping" disabled=incomplete
+                    on:click=move |_| _ = mapping().map(&apply)>"Read the files"</button>
+                <button data-action="save-mapping" disabled=incomplete
+                    on:click=move |_| _ = mapping().map(save)>"Save mapping"</button>
+                {cancel}
             </div>
         </div>
     }

@@ -111,8 +111,12 @@ fn save(stage: Stage, people: Memo<Option<u32>>) -> AnyView {
     };
     let falls_short =
         following(stage, |found| (found.is_settled && found.people.is_none()).then_some(()));
+    // The preregistration quotes the rivals, so what it says would depend on the moment of the click.
+    let awaits_rivals = following(stage, |found| found.awaits_rivals.then_some(()));
+    let must_wait =
+        move || people.get().is_none() || stage.is_busy() && awaits_rivals.get().is_some();
     view! {
-        <button type="button" class="primary" data-action="preregister" disabled=move || people.get().is_none() on:click=save>
+        <button type="button" class="primary" data-action="preregister" disabled=must_wait on:click=save>
             "Save the preregistration"
         </button>
         <p class="quiet" hidden=move || falls_short.get().is_none()>

@@ -6,7 +6,7 @@
 use experiment::Study;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rehearsal::{Batch, Form, Goal, Length, Outlook, Rehearsal, Request, Rival, Scores};
+use rehearsal::{Batch, Form, Goal, Length, Outlook, Rehearsal, Request, Rival, Scores, Term};
 use web::dom;
 use web::pool::{Task, WorkerPool};
 use web::worker::WorkerError;
@@ -41,6 +41,8 @@ pub struct Found {
     pub people: Option<u32>,
     /// Whether all the studies of the goal's model have been run.
     pub is_settled: bool,
+    /// Whether any rival has still to be run in full.
+    pub awaits_rivals: bool,
     /// Those that have been run in full.
     pub rivals: Vec<(Rival, Outlook)>,
     pub lengths: Vec<(Length, Outlook)>,
@@ -198,28 +200,37 @@ fn current(
 impl Found {
     fn of(rehearsal: Rehearsal, form: &Form, done: &[(Batch, Scores)]) -> Result<Self, String> {
         let (goal, typed) = (form.goal(&rehearsal)?, form.recruit(&rehearsal)?);
-        let so_far = |rehearsal: &Rehearsal| {
-            let own = done.iter().filter(|(batch, _)| batch.is_of(rehearsal));
-            Outlook::of(rehearsal, &Vec::from_iter(own.map(|(_, scores)| scores.clone())))
-        };
-        let is_whole = |rehearsal: &Rehearsal, outlook: &Outlook| {
-            outlook.curve(&goal.term).is_some_and(|curve| curve.studies == rehearsal.studies)
-        };
-        let whole = |rehearsal: &Rehearsal| {
-            Some(so_far(rehearsal)).filter(|found| is_whole(rehearsal, found))
-        };
-        let outlook = so_far(&rehearsal);
-        let (people, is_settled) =
-            (typed.or(goal.needed(&outlook)), is_whole(&rehearsal, &outlook));
-        let rivals =
-            rehearsal.rivals(&goal.term, people.unwrap_or(rehearsal.largest())).into_iter();
-        let rivals = rivals
-            .filter_map(|rival| whole(&rival.rehearsal).map(|found| (rival, found)))
-            .collect();
-        let lengths = rehearsal.lengths(&goal.term).into_iter();
-        let lengths = lengths
-            .filter_map(|length| whole(&length.rehearsal).map(|found| (length, found)))
-            .collect();
-        Ok(Self { rehearsal, outlook, goal, people, is_settled, rivals, lengths })
+        let done = Done { batches: done, term: &goal.term };
+        let outlook = done.so_far(&rehearsal);
+        let people = typed.or(goal.needed(&outlook));
+        let is_settled = done.is_whole(&rehearsal, &outlook);
+        let all_rivals = rehearsal.rivals(&goal.term, people.unwrap_or(rehearsal.largest()));
+        let tried = |rival: &Rival| Some((rival.clone(), done.whole(&rival.rehearsal)?));
+        let rivals = Vec::from_iter(all_rivals.iter().filter_map(tried));
+        let awaits_rivals = rivals.len() < all_rivals.len();
+        let tried = |length: &Length| Some((length.clone(), done.whole(&length.rehearsal)?));
+        let lengths = rehearsal.lengths(&goal.term).iter().filter_map(tried).collect();
+        Ok(Self { rehearsal, outlook, goal, people, is_settled, awaits_rivals, rivals, lengths })
+    }
+}
+
+/// The batches that have been run, and the term that they are judged by.
+struct Done<'a> {
+    batches: &'a [(Batch, Scores)],
+    term: &'a Term,
+}
+
+impl Done<'_> {
+    fn so_far(&self, rehearsal: &Rehearsal) -> Outlook {
+        let own = self.batches.iter().filter(|(batch, _)| batch.is_of(rehearsal));
+        Outlook::of(rehearsal, &Vec::from_iter(own.map(|(_, scores)| scores.clone())))
+    }
+
+    fn is_whole(&self, rehearsal: &Rehearsal, outlook: &Outlook) -> bool {
+        outlook.curve(self.term).is_some_and(|curve| curve.studies == rehearsal.studies)
+    }
+
+    fn whole(&self, rehearsal: &Rehearsal) -> Option<Outlook> {
+        Some(self.so_far(rehearsal)).filter(|outlook| self.is_whole(rehearsal, outlook))
     }
 }

@@ -117,11 +117,7 @@ impl Lab {
     /// Removes the tables of people that `is_meant` picks by place. Whoever they say has withdrawn
     /// stays out.
     pub fn unjoin(self, is_meant: impl Fn(usize, &PeopleTable) -> bool) {
-        self.choose(|own| {
-            let kept = own.people.iter().enumerate().filter(|&(at, table)| !is_meant(at, table));
-            let people = kept.map(|(_, table)| table.clone()).collect();
-            *own = Choices { people, ..own.clone() }.replacing(own);
-        });
+        self.choose(|own| own.unjoin(is_meant));
     }
 
     /// Joins each table in a file as one with a row for each person, whatever it looks like.

@@ -62,7 +62,7 @@ pub struct Fitting {
     /// Run the model checks, about 200 refits each, as is done unasked for up to 20 fits
     #[arg(long, conflicts_with = "no_checks")]
     pub checks: bool,
-    /// Do not run the model checks
+    /// Do not run the model checks, unless a rule excludes by them
     #[arg(long)]
     pub no_checks: bool,
 }

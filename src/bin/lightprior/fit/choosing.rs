@@ -7,7 +7,7 @@ use cohort::models::{Reading, Ticks, Variable};
 use cohort::{Choices, Cohort, Edit, Formula, PeopleTable, Plan};
 use fit::FitSettings;
 use fit::model::Outcome;
-use import::{Text, TextTable, cell};
+use import::{Text, TextTable};
 
 use super::args::{Args, Export, Fitting, Models, People, Who};
 use super::inputs::open;
@@ -120,7 +120,7 @@ impl People {
     fn amend(&self, choices: &mut Choices) -> anyhow::Result<()> {
         choices.keep_returned |= self.keep_returned;
         if !self.tables.is_empty() {
-            *choices = Choices { people: Vec::new(), ..choices.clone() }.replacing(choices);
+            choices.unjoin(|_, _| true);
         }
         for path in &self.tables {
             read_people(path)?.into_iter().for_each(|table| choices.add_people(table.into()));
@@ -137,10 +137,8 @@ impl People {
     fn name_people_by(&self, wanted: &str, tables: &mut [PeopleTable]) -> anyhow::Result<()> {
         let mut is_found = false;
         for table in tables {
-            let exact = table.columns.iter().find(|title| *title == wanted);
-            let alike = || table.columns.iter().find(|title| cell::same_name(title, wanted));
-            if let Some(title) = exact.or_else(alike) {
-                table.id_column = Some(title.clone());
+            if let Some(place) = table.place_of(wanted) {
+                table.id_column = Some(table.columns[place].clone());
                 is_found = true;
             }
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use cohort::{Choices, Found};
+use cohort::{Brought, Choices, Found};
 use report::Document;
 
 use super::args::Args;
@@ -20,10 +20,18 @@ pub struct Stored {
 /// The choices to start from.
 pub struct Followed {
     pub choices: Choices,
-    /// Whether they are only what an earlier command left in `--out`. Models given now replace those.
-    pub is_left_over: bool,
-    /// What to tell the user of that.
-    pub notes: Vec<String>,
+    pub origin: Origin,
+}
+
+/// Where the choices come from.
+#[derive(PartialEq, Eq)]
+pub enum Origin {
+    /// `--analysis`, or else the defaults.
+    Flags,
+    /// The analysis among the files that has this name.
+    Brought(String),
+    /// What an earlier command left at this path. Models given now replace those that it added.
+    LeftOver(PathBuf),
 }
 
 /// Where the export in `out` keeps its analysis.
@@ -51,39 +59,43 @@ impl Stored {
     /// The analysis that is followed whatever the files bring, if there is one.
     pub fn followed(&self, args: &Args) -> Option<Followed> {
         if let Some(given) = &self.given {
-            return Some(self.following(given.clone(), None));
+            return Some(self.following(given.clone(), Origin::Flags));
         }
         let (path, left) = self.replaced.as_ref().filter(|_| !args.start_again)?;
         // Identifiers are shared only by a command that says so itself.
         let choices = Choices { keep_identifiers: false, ..left.clone() };
-        let note = format!("Keeping the choices in {}; --start-again drops them.", path.display());
-        choices.has_any().then(|| Followed { choices, is_left_over: true, notes: vec![note] })
+        choices.has_any().then(|| Followed { choices, origin: Origin::LeftOver(path.clone()) })
     }
 
-    /// The analysis that comes with the files: a preregistered plan, or else that of the `datasets`
-    /// that are being read.
+    /// The analysis that comes with the files: that of the `datasets` that are being read, as in the
+    /// lab, or else a preregistered plan.
     pub fn brought(&self, found: &Found, datasets: &[import::Mark]) -> anyhow::Result<Followed> {
-        let is_plan = |choices: &Choices| choices.planned.is_some() && choices.inputs.is_empty();
-        let plans = Vec::from_iter(found.analyses.iter().filter(|one| is_plan(&one.choices)));
-        let brought = match plans[..] {
-            [] => found.repeating(datasets),
-            [plan] => Ok(Some(plan.clone())),
-            [first, second, ..] => {
-                Err(format!("{} and {} are both plans.", first.name, second.name))
-            }
+        let brought = match found.repeating(datasets) {
+            Ok(None) => only_plan(found),
+            of_datasets => of_datasets,
         };
         Ok(match brought.map_err(|why| anyhow!("{why} Name one with --analysis."))? {
-            Some(one) => self.following(one.choices, Some(format!("Following {}.", one.name))),
-            None => self.following(Choices::default(), None),
+            Some(one) => self.following(one.choices, Origin::Brought(one.name)),
+            None => self.following(Choices::default(), Origin::Flags),
         })
     }
 
     /// Whoever the replaced export erased stays erased, whatever else is followed.
-    fn following(&self, choices: Choices, note: Option<String>) -> Followed {
+    fn following(&self, choices: Choices, origin: Origin) -> Followed {
         let choices = match &self.replaced {
             Some((_, left)) => choices.replacing(left),
             None => choices,
         };
-        Followed { choices, is_left_over: false, notes: Vec::from_iter(note) }
+        Followed { choices, origin }
+    }
+}
+
+/// The preregistered plan among the files. It has no inputs, since it was saved before there were any.
+fn only_plan(found: &Found) -> Result<Option<Brought>, String> {
+    let is_plan = |one: &&Brought| one.choices.planned.is_some() && one.choices.inputs.is_empty();
+    match Vec::from_iter(found.analyses.iter().filter(is_plan))[..] {
+        [] => Ok(None),
+        [plan] => Ok(Some(plan.clone())),
+        [first, second, ..] => Err(format!("{} and {} are both plans.", first.name, second.name)),
     }
 }

@@ -14,12 +14,12 @@ mod reading;
 mod summary;
 
 use anyhow::{bail, ensure};
-use cohort::{Choices, Cohort, Fits, Formula, Plan};
+use cohort::{Choices, Cohort, Fits, Formula, Found, Plan};
 use fit::numbers;
 use import::Mapping;
 
 use crate::streams::{print, printable};
-use following::{Followed, Stored};
+use following::{Followed, Origin, Stored};
 use reading::Files;
 
 pub use args::{Args, flag_parser};
@@ -49,36 +49,47 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn read(args: &Args) -> anyhow::Result<(Files, Choices)> {
     let stored = Stored::read(args)?;
     let followed = stored.followed(args);
-    let open_mapping =
-        |path: &std::path::PathBuf| inputs::open("mapping", path, Mapping::from_bytes);
-    let mut mappings = args.mapping.iter().map(open_mapping).collect::<Result<Vec<_>, _>>()?;
-    if let Some(followed) = followed.as_ref().filter(|_| mappings.is_empty()) {
-        mappings.clone_from(&followed.choices.mappings);
-    }
+    let mut mappings = given_mappings(args, followed.as_ref())?;
     let inputs = inputs::list(&args.files, args.out.as_deref())?;
     let mut files = Files::read(inputs, &mappings, stored.is_given() || args.out.is_some());
 
     let found = files.found();
     if args.mapping.is_empty() && !stored.is_given() && !found.mappings.is_empty() {
-        notes::say(found.mappings.iter().map(|(name, _)| format!("Following {name}.")));
-        let mut with_found = Choices { mappings, ..Choices::default() };
-        found.mappings.iter().for_each(|(_, mapping)| with_found.add_mapping(mapping.clone()));
-        mappings = with_found.mappings;
+        mappings = with_found_mappings(mappings, &found);
         files.map_again(&mappings);
     }
-    let Followed { mut choices, is_left_over, notes } = match followed {
+    let Followed { choices, origin } = match followed {
         Some(followed) => followed,
         None => stored.brought(&found, &files.datasets(&found, args.earlier_export))?,
     };
-    notes::of_settings(&found, &notes, args);
+    notes::of_settings(&found, &origin, args);
+    let mut choices = found.erasing_from(choices);
     if !mappings.is_empty() {
         choices.mappings = mappings;
     }
-    if is_left_over && args.models.are_given() {
-        choices.models = None;
+    if matches!(origin, Origin::LeftOver(_)) && args.models.are_given() {
+        choices.models = choices.planned.as_ref().map(|plan| plan.models.clone());
     }
     files.drop_replaced(&choices, args.earlier_export)?;
     Ok((files, choices))
+}
+
+/// Those that `--mapping` names, or else those of the analysis that is followed.
+fn given_mappings(args: &Args, followed: Option<&Followed>) -> anyhow::Result<Vec<Mapping>> {
+    if args.mapping.is_empty() {
+        return Ok(followed.map(|own| own.choices.mappings.clone()).unwrap_or_default());
+    }
+    args.mapping.iter().map(|path| inputs::open("mapping", path, Mapping::from_bytes)).collect()
+}
+
+/// A mapping that lies among the files takes the place of a stored one for the same tables.
+fn with_found_mappings(mappings: Vec<Mapping>, found: &Found) -> Vec<Mapping> {
+    let mut choices = Choices { mappings, ..Choices::default() };
+    for (name, mapping) in &found.mappings {
+        notes::say([format!("Following {name}.")]);
+        choices.add_mapping(mapping.clone());
+    }
+    choices.mappings
 }
 
 /// The files, and what has been made of them so far.

@@ -5,6 +5,7 @@ use fit::numbers;
 use import::{LeftOut, Problem};
 
 use super::args::Args;
+use super::following::Origin;
 use crate::streams::printable;
 
 /// Skipped files past this many are only counted.
@@ -14,12 +15,19 @@ pub fn say(notes: impl IntoIterator<Item = impl AsRef<str>>) {
     notes.into_iter().for_each(|note| eprintln!("note: {}", printable(note.as_ref())));
 }
 
-/// Says which analysis is `followed`, and which of those `found` among the files are not.
-pub fn of_settings(found: &Found, followed: &[String], args: &Args) {
-    say(followed.iter().chain(&found.faults));
+/// Says which analysis is followed, and which of those `found` among the files are not.
+pub fn of_settings(found: &Found, origin: &Origin, args: &Args) {
+    match origin {
+        Origin::Flags => {}
+        Origin::Brought(name) => say([format!("Following {name}.")]),
+        Origin::LeftOver(path) => {
+            say([format!("Keeping the choices in {}; --start-again drops them.", path.display())])
+        }
+    }
+    say(&found.faults);
     if args.analysis.is_none() {
         let names = found.analyses.iter().map(|one| &one.name);
-        let idle = names.filter(|name| !followed.iter().any(|note| note.contains(*name)));
+        let idle = names.filter(|&name| *origin != Origin::Brought(name.clone()));
         say(idle.map(|name| format!("{name} is followed only with --analysis.")));
     }
 }
