@@ -1,6 +1,8 @@
-/// A spreadsheet runs text that starts with one of these as a formula. The apostrophe is here so
-/// that guarding can be undone without doubt.
-const RISKY_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
+/// A spreadsheet runs text that starts with one of these signs as a formula. The apostrophe is here
+/// so that guarding can be undone without doubt.
+fn is_risky(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r' | b'\'', ..])
+}
 
 /// A value in a table.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +32,7 @@ impl<'a> Cell<'a> {
 
 /// Text from a table, without the apostrophe that [`Cell::Text`] may have put in front.
 pub fn unguarded(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| rest.starts_with(RISKY_STARTS)).unwrap_or(text)
+    text.strip_prefix('\'').filter(|rest| is_risky(rest)).unwrap_or(text)
 }
 
 /// Writes CSV (RFC 4180) that opens intact in Excel, R and pandas.
@@ -54,8 +56,8 @@ impl TableWriter {
                 self.0.push(',');
             }
             match &cell {
-                Cell::Text(text) => self.field(text.starts_with(RISKY_STARTS), text),
-                Cell::Owned(text) => self.field(text.starts_with(RISKY_STARTS), text),
+                Cell::Text(text) => self.field(is_risky(text), text),
+                Cell::Owned(text) => self.field(is_risky(text), text),
                 Cell::Plain(text) => self.field(false, text),
             }
         }

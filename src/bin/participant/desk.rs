@@ -11,6 +11,7 @@ use wasm_bindgen_futures::spawn_local;
 use web::dom;
 use web_sys::{Element, HtmlInputElement};
 
+use crate::module::Module;
 use crate::shelf::Shelf;
 use crate::view::{self, CONTINUE, View};
 use crate::{courier, earlier, inbox};
@@ -35,6 +36,8 @@ pub struct Desk {
 /// Has the experimenter say who is next. Meanwhile it sends what earlier participants could not.
 pub async fn assign(view: &View, invitation: &Invitation, shelf: &Rc<Shelf>) -> Assignment {
     view.notify(shelf.store.is_none().then_some("desk.storage_failed"));
+    // Fetched now, so that the runs can still be saved if the network goes.
+    Module::Archive.preload();
     let (view, invitation, shelf) = (view.clone(), invitation.clone(), Rc::clone(shelf));
     let desk = Rc::new(Desk { view, invitation, shelf, is_closed: Cell::new(false) });
     let sender = Rc::clone(&desk);

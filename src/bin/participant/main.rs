@@ -20,6 +20,7 @@ mod forms;
 mod inbox;
 mod jatos;
 mod journal;
+mod module;
 mod receipt;
 mod results;
 mod roll;

@@ -5,11 +5,12 @@
 use std::cell::RefCell;
 
 use experiment::{Angle, Event, PAIRS, Part, Presentation, Run, Scenery, Shape};
-use js_sys::{Array, Float64Array, Object, Promise};
+use js_sys::{Array, Float64Array, Promise};
 use wasm_bindgen::prelude::*;
 use web::dom;
 use web_sys::Element;
 
+use crate::module::Module;
 use crate::view::{self, View};
 
 /// The `data-action` that asks for the result.
@@ -20,10 +21,6 @@ extern "C" {
     /// The exports of `src/bin/results`, where they are documented.
     #[derive(Clone)]
     pub type Results;
-
-    /// `www/lazy.js` defines it.
-    #[wasm_bindgen(js_name = loadModule)]
-    fn load_module(name: &str) -> Promise;
 
     #[wasm_bindgen(method)]
     fn show(
@@ -42,17 +39,6 @@ extern "C" {
         seed: u32,
         scene_deg: Option<f64>,
     ) -> bool;
-
-    pub type Archive;
-
-    #[wasm_bindgen(method, catch)]
-    pub fn archive(this: &Results) -> Result<Archive, JsValue>;
-
-    #[wasm_bindgen(method, catch)]
-    pub fn add(this: &Archive, name: &str, file: &str) -> Result<(), JsValue>;
-
-    #[wasm_bindgen(method, catch)]
-    pub fn save(this: &Archive, name: &str) -> Result<(), JsValue>;
 
     #[wasm_bindgen(method)]
     fn suggest(
@@ -99,38 +85,13 @@ impl Results {
 }
 
 thread_local! {
-    static LOADING: RefCell<Option<Promise>> = RefCell::default();
     /// The latest suggestion that has come back for each session and part.
     static SUGGESTIONS: RefCell<Vec<((u32, usize), Event)>> = RefCell::default();
 }
 
-/// Starts the download, unless it is under way or done.
-pub fn preload() {
-    if LOADING.with_borrow(Option::is_none) {
-        let attempt = attempt();
-        wasm_bindgen_futures::spawn_local(async { drop(attempt.await) });
-    }
-}
-
-/// Joins the download, or starts it. One that fails is forgotten, so the next call tries again.
-fn attempt() -> impl Future<Output = Option<Results>> {
-    let start = || load_module("results");
-    let loading = LOADING.with_borrow_mut(|loading| loading.get_or_insert_with(start).clone());
-    async move {
-        let loaded = loading.clone().await.ok();
-        LOADING.with_borrow_mut(|known| {
-            known.take_if(|known| loaded.is_none() && Object::is(known, &loading))
-        });
-        loaded.map(JsCast::unchecked_into)
-    }
-}
-
-/// The module. After a failed download, this tries once more.
+/// The module, unless it cannot be had.
 pub async fn load() -> Option<Results> {
-    match attempt().await {
-        None => attempt().await,
-        loaded => loaded,
-    }
+    Module::Results.load().await.map(JsCast::unchecked_into)
 }
 
 /// Fills the screen's `.result` with that of `trials`, and says whether it has been seen. Without
@@ -197,7 +158,7 @@ pub fn lights_deg(part: &Part) -> Vec<f64> {
 /// Has the worker choose the next angles of an adaptive part, while trials go on.
 pub fn ask_for_plan(run: &Run, part: usize) {
     // The download must not start before the first answer.
-    if LOADING.with_borrow(Option::is_none) {
+    if !Module::Results.is_asked_for() {
         return;
     }
     let Outcomes { angles_deg, convex, scenes_deg } = Outcomes::of(run, part);

@@ -2,20 +2,38 @@
 
 use experiment::json::decimal;
 use experiment::{Status, Summary, trial_file};
+use wasm_bindgen::prelude::*;
 use web::dom;
 use web_sys::Element;
 
 use crate::desk::Desk;
 use crate::inbox::{self, Signal};
+use crate::module::Module;
 use crate::shelf::Stored;
 use crate::view::{self, CONTINUE};
-use crate::{courier, earlier, results};
+use crate::{courier, earlier};
 
 const SAVE: &str = "download-runs";
 /// What starts the `data-action` that deletes a run. Its name follows.
 const DELETE: &str = "delete-run ";
 /// How long to wait for the server's word on erasures. The zip waits too.
 const ERASURES_MS: f64 = 1_500.0;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The exports of `src/bin/archive.rs`, where they are documented.
+    type ArchiveModule;
+    type Archive;
+
+    #[wasm_bindgen(method, catch)]
+    fn archive(this: &ArchiveModule) -> Result<Archive, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    fn add(this: &Archive, name: &str, file: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    fn save(this: &Archive, name: &str) -> Result<(), JsValue>;
+}
 
 impl Desk {
     pub async fn roster(&self) {
@@ -131,9 +149,10 @@ impl Desk {
     async fn save(&self) -> Result<(), String> {
         let text = &self.view.text;
         let failed = || text.get("desk.save_failed").to_owned();
-        results::preload();
         self.delete_erased().await;
-        let archive = results::load().await.ok_or_else(failed)?.archive().map_err(|_| failed())?;
+        let module: ArchiveModule =
+            Module::Archive.load().await.ok_or_else(failed)?.unchecked_into();
+        let archive = module.archive().map_err(|_| failed())?;
         let mut unreadable = Vec::new();
         for participant in self.shelf.participants().await {
             match self.shelf.load(&participant).await {

@@ -10,6 +10,7 @@ use web::{dom, primed};
 use crate::courier::Courier;
 use crate::inbox::{self, Signal};
 use crate::journal::{Elsewhere, Journal};
+use crate::module::Module;
 use crate::shelf::Shelf;
 use crate::stage::Stage;
 use crate::view::{self, CONTINUE, View};
@@ -175,7 +176,7 @@ impl Visit {
         let run = self.journal.run();
         view::set_surround(run.part().stimulus.surround_level());
         if run.study().has_scene() {
-            results::preload();
+            Module::Results.preload();
         }
         if run.study().record_roll && step != Step::Consent {
             roll::watch();
@@ -211,7 +212,7 @@ impl Visit {
             };
             match self.stage.present(&shown, &part, &scene, scripted).await {
                 Ok(answer) => {
-                    results::preload();
+                    Module::Results.preload();
                     return Ok(Event::Answered(answer));
                 }
                 // A window goes on moving for a while after it has entered full screen.

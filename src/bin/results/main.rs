@@ -3,7 +3,6 @@
 //! these exports from the other side. A page of an earlier release leaves out the last arguments.
 
 mod analysis;
-mod archive;
 mod class;
 mod details;
 mod example;

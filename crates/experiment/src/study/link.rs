@@ -15,7 +15,9 @@ pub const EMBEDDED_ID: &str = "study";
 /// server says the same with each receipt.
 pub const COLLECTION: &str = "collection";
 /// What the participant's page loads under fixed names.
-pub const ASSETS: [&str; 7] = [
+pub const ASSETS: [&str; 9] = [
+    "archive.js",
+    "archive_bg.wasm",
     "icon.svg",
     "load.js",
     "offline.js",

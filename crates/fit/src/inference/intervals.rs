@@ -101,8 +101,9 @@ pub(super) fn central(values: &[f64]) -> [f64; 2] {
 /// The one with this `rank`, from 1, among `values` times `sign`.
 fn smallest(values: &[f64], rank: usize, sign: f64) -> f64 {
     // Each of `rank` chunks has a value at or below this bound, so few need be put in order.
-    let least =
-        |chunk: &[f64]| chunk.iter().fold(f64::INFINITY, |least, value| least.min(sign * value));
+    // In WebAssembly `f64::min` is a call, which takes several times as long as this comparison.
+    let lesser = |least: f64, value: &f64| if sign * value < least { sign * value } else { least };
+    let least = |chunk: &[f64]| chunk.iter().fold(f64::INFINITY, lesser);
     let bound = values.chunks(values.len() / rank).take(rank).map(least).fold(f64::MIN, f64::max);
     let mut few =
         Vec::from_iter(values.iter().map(|value| sign * value).filter(|&value| value <= bound));

@@ -211,8 +211,8 @@ fn the_zip_holds_the_study_and_what_its_page_loads() {
     let files = unpacked(Package::Zip, &study);
     assert_eq!(
         files.keys().map(String::as_str).collect::<Vec<_>>().join(" "),
-        "icon.svg index.html load.js offline.js participant-1f2e.js participant-1f2e_bg.wasm \
-         results.js results_bg.wasm study.json worker.js worker_bg.wasm"
+        "archive.js archive_bg.wasm icon.svg index.html load.js offline.js participant-1f2e.js \
+         participant-1f2e_bg.wasm results.js results_bg.wasm study.json worker.js worker_bg.wasm"
     );
     assert_eq!(files["index.html"], link::embed(PAGE, &study));
     assert_eq!(files["study.json"], study.to_json());

@@ -1,4 +1,5 @@
-//! The zip in which an experimenter saves a device's runs.
+//! The zip in which an experimenter saves a device's runs. It loads with their desk, so nobody who
+//! takes part online fetches it. `src/bin/participant/roster.rs` declares these exports.
 
 use std::io::{Cursor, Write};
 
@@ -6,6 +7,8 @@ use wasm_bindgen::prelude::*;
 use web::dom;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
+
+fn main() {}
 
 /// A zip that is being filled, one file at a time.
 #[wasm_bindgen]
