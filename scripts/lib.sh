@@ -59,7 +59,7 @@ browser_tests() {
   local force_exit
   # Debian 12's Node lacks this flag.
   read -ra force_exit <<<"$(node --help | grep -o -- --test-force-exit)"
-  node --test ${force_exit[@]+"${force_exit[@]}"} --test-concurrency=2 --test-reporter=spec "$@"
+  node --test ${force_exit[@]+"${force_exit[@]}"} --test-concurrency=3 --test-reporter=spec "$@"
 }
 
 # run_trunk COMMAND ARGUMENT...: Trunk, which downloads nothing if it has all its tools.
