@@ -11,6 +11,7 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { program } from "../tests/browser/support/site.js";
+import { medians } from "./measure.js";
 
 const TICKS_PER_SECOND = 100;
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [500, 2000];
@@ -50,13 +51,11 @@ for (const observers of sizes) {
   try {
     await measure("simulate", "--observers", String(observers), "--lapse", "0.03", "--out", runs);
     for (const flags of [["--json"], ["--out", out]]) {
-      const { seconds, cpuSeconds, peakMb } = await measure("fit", runs, ...flags);
-      rows[`${observers} ${flags[0]}`] = {
-        seconds: +seconds.toFixed(1),
-        "CPU ms per observer": +((1000 * cpuSeconds) / observers).toFixed(1),
-        "cores busy": +(cpuSeconds / seconds).toFixed(1),
-        "peak MB": Math.round(peakMb),
-      };
+      rows[`${observers} ${flags[0]}`] = await medians(async () => {
+        await rm(out, { recursive: true, force: true });
+        const { seconds, cpuSeconds, peakMb } = await measure("fit", runs, ...flags);
+        return { seconds, "cores busy": cpuSeconds / seconds, "peak MB": peakMb };
+      });
     }
   } finally {
     await rm(folder, { recursive: true });

@@ -1,15 +1,16 @@
 // Times the lab's and the command line's other features, each on a small input and on one ten times
 // as large. A time runs from the click or the command until the result is on the page or the disk.
 //
-//     node benches/features.js [FEATURE...]      (cohort, model, export, archive, interpret)
+//     node benches/features.js [FEATURE...]
 
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { download, launch } from "../tests/browser/support/browser.js";
 import { action, builderIn, field } from "../tests/browser/support/builder.js";
 import { drop, lightprior, openLab, settled } from "../tests/browser/support/lab.js";
-import { serveSite } from "../tests/browser/support/site.js";
+import { root, serveSite } from "../tests/browser/support/site.js";
+import { medians, seconds } from "./measure.js";
 import { secondsInR } from "./peer/r.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -20,12 +21,18 @@ const scratch = await mkdtemp(join(tmpdir(), "lightprior-bench-"));
 let made = 0;
 const fresh = () => join(scratch, String(made++));
 
-/** @param {() => unknown} work */
-async function seconds(work) {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
+/** @param {object} json */
+async function saved(json) {
+  const file = `${fresh()}.json`;
+  await writeFile(file, JSON.stringify(json));
+  return file;
 }
+
+/** @param {string} name */
+const preset = async (name) =>
+  JSON.parse(await readFile(join(root, `www/presets/${name}.json`), "utf8"));
+
+const TWO_PARTS = { sessions: 1, blocks: 4, parts: [{ name: "before" }, { name: "after" }] };
 
 /**
  * A folder of simulated people who differ, of whom some are careless.
@@ -34,8 +41,7 @@ async function seconds(work) {
  * @param {number} people
  */
 async function simulated(study, people) {
-  const [file, folder] = [`${fresh()}.json`, fresh()];
-  await writeFile(file, JSON.stringify(study));
+  const [file, folder] = [await saved(study), fresh()];
   const kinds = "--spread 15 --kappa-spread 0.6 --lapse 0.04 --careless 0.12 --seed 17".split(" ");
   await lightprior("simulate", "--study", file, `--observers=${people}`, ...kinds, "--out", folder);
   return folder;
@@ -90,12 +96,35 @@ const features = {
 
   /** 40 people in two parts, from their files to the test of the difference. */
   async model(page, times) {
-    const study = { sessions: 1, blocks: 4, parts: [{ name: "before" }, { name: "after" }] };
-    const folder = await simulated(study, 40 * times);
+    const folder = await simulated(TWO_PARTS, 40 * times);
     return {
       "command line": await seconds(() => lightprior("fit", folder, "--compare", "part")),
-      page: await inLab(page, folder, "[data-fitted] canvas"),
+      page: await inLab(page, folder, ".finding canvas"),
     };
+  },
+
+  /** 40 people with 144 trials each, from their files to the bias's slope over blocks. */
+  async trend(_, times) {
+    const folder = await simulated({ sessions: 1, blocks: 4 }, 40 * times);
+    return {
+      "command line": await seconds(() => lightprior("fit", folder, "--model", "bias ~ block")),
+    };
+  },
+
+  /** 40 people in the preset with a scene, from their files to the mean weight. */
+  async scene(page, times) {
+    const folder = await simulated(await preset("scene"), 40 * times);
+    return {
+      "command line": await seconds(() => lightprior("fit", folder)),
+      page: await inLab(page, folder, ".finding canvas"),
+    };
+  },
+
+  /** 1000 studies of 40 people in two parts. rehearse.js times the page. */
+  async rehearse(_, times) {
+    const flags = ["--study", await saved(TWO_PARTS), "--spread=15", "--bias=after=24"];
+    const size = ["--observers=40", `--studies=${1000 * times}`];
+    return { "command line": await seconds(() => lightprior("rehearse", ...flags, ...size)) };
   },
 
   /** The whole export of 25 full-length runs. The command line also has to read and fit them. */
@@ -126,8 +155,7 @@ const features = {
 
   /** A space of 100 interpretations, from its file to the report. */
   async interpret(page, times) {
-    const file = `${fresh()}.json`;
-    await writeFile(file, JSON.stringify(chain(100 * times)));
+    const file = await saved(chain(100 * times));
     await page.goto(`${site.url}rule.html`);
     const open = async () => {
       await page.setInputFiles('input[name="space-file"]', file);
@@ -145,13 +173,14 @@ const rows = {};
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(features)) {
     for (const times of [1, 10]) {
-      const page = await browser.newPage();
-      page.setDefaultTimeout(300_000);
-      for (const [way, taken] of Object.entries(await features[name](page, times))) {
-        const label = `${name}: ${way}`;
-        if (taken) rows[label] = { ...rows[label], [`seconds, ×${times}`]: +taken.toFixed(3) };
+      const taken = await medians(async () => {
+        const page = await browser.newPage();
+        page.setDefaultTimeout(300_000);
+        return features[name](page, times).finally(() => page.close());
+      });
+      for (const [way, median] of Object.entries(taken)) {
+        rows[`${name}: ${way}`] = { ...rows[`${name}: ${way}`], [`seconds, ×${times}`]: median };
       }
-      await page.close();
     }
   }
 } finally {

@@ -4,7 +4,7 @@
 //
 //     node benches/lab.js [FILES...]      (by default, 200 2000)
 //
-// The page is loaded afresh for each folder, and the drop follows at once. So the time includes
+// Each run has a new browser, and the drop follows the page's load at once. So the time includes
 // what is left of starting its workers, which begins when the page opens.
 
 import { mkdtemp, rm } from "node:fs/promises";
@@ -13,6 +13,7 @@ import { join } from "node:path";
 import { download, launch } from "../tests/browser/support/browser.js";
 import { drop, lightprior, openLab, settled } from "../tests/browser/support/lab.js";
 import { serveSite } from "../tests/browser/support/site.js";
+import { medians, seconds } from "./measure.js";
 import { secondsInR, secondsToReadInR } from "./peer/r.js";
 
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [200, 2000];
@@ -46,23 +47,6 @@ function watchDrop() {
   return { result };
 }
 
-/** @param {() => unknown} work */
-async function seconds(work) {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
-}
-
-/**
- * @param {string} label
- * @param {number} taken in seconds
- * @param {Record<string, number>} [more]
- */
-function record(label, taken, more) {
-  const each = Object.entries({ seconds: taken, ...more });
-  rows[label] = Object.fromEntries(each.map(([name, value]) => [name, +value.toFixed(2)]));
-}
-
 /**
  * Times the export of what `page` shows, and the peers of its `taken` seconds for `folder`.
  *
@@ -71,47 +55,61 @@ function record(label, taken, more) {
  * @param {number} taken
  */
 async function compare(page, folder, taken) {
-  const native = await seconds(() => lightprior("fit", folder, "--out", `${folder}-out`));
+  const out = await mkdtemp(`${folder}-out`);
+  const native = await seconds(() => lightprior("fit", folder, "--out", out));
   await page.click('[data-part="export"]');
   const exported = await seconds(() => download(page, '[data-export="all"]'));
   await page.click('[data-part="result"]');
-  record("fit --out", native);
-  record("the page's export", exported, { "× the other": exported / native });
   const fits = await secondsInR("mgcv.R", folder);
-  if (!fits) return;
-  const whole = fits + secondsToReadInR(folder);
-  record("mgcv's fits alone", fits, { "× the other": fits / taken });
-  record("R with read.csv", whole, { "× the other": whole / taken });
+  const whole = fits && fits + secondsToReadInR(folder);
+  return {
+    "fit --out, s": native,
+    "the page's export, s": exported,
+    "the page's export, × fit --out": exported / native,
+    "mgcv's fits alone, s": fits,
+    "mgcv's fits alone, × the page": fits && fits / taken,
+    "R with read.csv, s": whole,
+    "R with read.csv, × the page": whole && whole / taken,
+  };
 }
 
-const [browser, site] = await Promise.all([launch(), serveSite()]);
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {string} folder
+ * @param {number} files how many it holds
+ */
+async function open(page, folder, files) {
+  page.setDefaultTimeout(600_000);
+  await page.addInitScript(watchMemory);
+  await openLab(page, site.url);
+  const watch = await page.evaluateHandle(watchDrop);
+  await drop(page, folder);
+  const { ms, stall, bytes } = await watch.evaluate(({ result }) => result);
+  await settled(page, files);
+  return {
+    "the page, s": ms / 1000,
+    "longest stall, ms": stall,
+    "the page's wasm, MB": bytes / 2 ** 20,
+    "one more file, s": await seconds(() => drop(page, late).then(() => settled(page, files + 1))),
+    ...(files === sizes[0] && (await compare(page, folder, ms / 1000))),
+  };
+}
+
+const site = await serveSite();
 const scratch = await mkdtemp(join(tmpdir(), "lightprior-bench-"));
-/** @type {Record<string, Record<string, number>>} */
-const rows = {};
+const late = join(scratch, "late");
 try {
-  const late = join(scratch, "late");
   await lightprior("simulate", "--seed", "2", "--out", late);
   for (const files of sizes) {
     const folder = join(scratch, String(files));
     await lightprior("simulate", "--observers", String(files), "--lapse", "0.03", "--out", folder);
-    const page = await browser.newPage();
-    page.setDefaultTimeout(600_000);
-    await page.addInitScript(watchMemory);
-    await openLab(page, site.url);
-    const watch = await page.evaluateHandle(watchDrop);
-    await drop(page, folder);
-    const { ms, stall, bytes } = await watch.evaluate(({ result }) => result);
-    await settled(page, files);
-    const costs = { "longest stall, ms": stall, "page's wasm MB": bytes / 2 ** 20 };
-    record(`the page, ${files} files`, ms / 1000, costs);
-    const addOne = () => drop(page, late).then(() => settled(page, files + 1));
-    record(`one more than ${files}`, await seconds(addOne));
-    if (files === sizes[0]) await compare(page, folder, ms / 1000);
-    await page.close();
+    const figures = await medians(async () => {
+      const browser = await launch();
+      return open(await browser.newPage(), folder, files).finally(() => browser.close());
+    });
+    console.table({ files, ...figures });
   }
-  console.table(rows);
 } finally {
-  await browser.close();
   site.close();
   await rm(scratch, { recursive: true });
 }

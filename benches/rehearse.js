@@ -1,10 +1,11 @@
 // Times the Rehearse tab on a design of two parts of 144 trials, from the click on its tab.
 //
-//     node benches/rehearse.js [RUNS]
+//     node benches/rehearse.js
 
 import { launch } from "../tests/browser/support/browser.js";
 import { action, builderIn } from "../tests/browser/support/builder.js";
 import { serveSite } from "../tests/browser/support/site.js";
+import { medians } from "./measure.js";
 
 const [browser, site] = await Promise.all([launch(), serveSite()]);
 
@@ -38,14 +39,7 @@ async function rehearse() {
 }
 
 try {
-  /** @type {Record<string, number>[]} */
-  const runs = [];
-  for (let run = 0; run < Number(process.argv[2] ?? 3); run++) runs.push(await rehearse());
-  const median = (/** @type {string} */ stage) =>
-    runs.map((run) => run[stage]).sort((a, b) => a - b)[runs.length >> 1];
-  console.table(
-    Object.keys(runs[0]).map((stage) => ({ stage, "median seconds": +median(stage).toFixed(2) })),
-  );
+  console.table(await medians(rehearse));
 } finally {
   await browser.close();
   site.close();

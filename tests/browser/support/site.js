@@ -2,12 +2,14 @@
 
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
-export const program = process.env.LIGHTPRIOR ?? join(root, "target/debug/lightprior");
+/** A benchmark times the release, and a test runs what `cargo test` built. */
+const profile = dirname(process.argv[1] ?? "") === join(root, "benches") ? "release" : "debug";
+export const program = process.env.LIGHTPRIOR ?? join(root, "target", profile, "lightprior");
 const site = process.env.SITE ?? join(root, "dist");
 
 /** @type {Record<string, string>} */
