@@ -73,6 +73,15 @@ impl Column {
         self.declared().map(|ours| ours.unit).or(self.named_unit().map(|(_, unit)| unit))
     }
 
+    /// "45°", or "200 ms".
+    pub fn with_unit(&self, number: &str) -> String {
+        match self.unit().and_then(Unit::symbol) {
+            Some("°") => format!("{number}°"),
+            Some(unit) => format!("{number} {unit}"),
+            None => number.into(),
+        }
+    }
+
     /// `head_tilt_deg` is `head_tilt` in degrees.
     fn named_unit(&self) -> Option<(&str, Unit)> {
         UNITS.iter().find_map(|&(suffix, unit)| Some((self.name.strip_suffix(suffix)?, unit)))

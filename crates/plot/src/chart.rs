@@ -69,8 +69,8 @@ impl Mark {
             let share = area.x.share(self.value);
             let (x, y) = frame.at(share, 1.0);
             let (gap, align) = if share < 0.6 { (5.0, Align::Left) } else { (-5.0, Align::Right) };
-            sketch.line([frame.at(share, 0.0), (x, y - 8.0)], pen);
-            sketch.text((x + gap, y - 4.0), text.align(align));
+            sketch.line([frame.at(share, 0.0), (x, y - 11.0)], pen);
+            sketch.text((x + gap, y - 7.0), text.align(align));
         } else if !self.vertical && area.y.holds(self.value) {
             let (x, y) = frame.at(1.0, area.y.share(self.value));
             sketch.line([(frame.left, y), (x, y)], pen);

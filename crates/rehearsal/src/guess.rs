@@ -2,6 +2,7 @@
 
 use experiment::{Part, Study};
 use fit::simulation::{Change, Expectation, Fact, Values, When};
+use import::cell::number;
 use serde::{Deserialize, Serialize};
 
 use crate::traits::Trait;
@@ -144,8 +145,8 @@ impl Cell {
     }
 }
 
-/// Training moves the bias towards its side from then on. Otherwise the last part, and the last
-/// condition, lie further left. Fainter shading acts like a weaker prior.
+/// Training moves the bias towards its side from then on. Otherwise the last part, or the greatest
+/// amount, and the last condition lie further left. Fainter shading acts like a weaker prior.
 fn cells_of(study: &Study, condition: &str) -> Vec<Cell> {
     let all = study.design().parts();
     let is_done = |part: &&Part| (1..=study.sessions).any(|session| part.is_in(session, condition));
@@ -156,8 +157,8 @@ fn cells_of(study: &Study, condition: &str) -> Vec<Cell> {
     let cell = |part: &Part| {
         trained_deg = trained_side(part).map_or(trained_deg, |side| side * TRAINED_DEG);
         let is_last_part = all.len() > 1 && all.last() == Some(part);
-        let guessed_deg =
-            f64::from(is_last_part) * WITHIN_DEG + f64::from(is_last_condition) * BETWEEN_DEG;
+        let share = amount(part, all).unwrap_or(is_last_part.into());
+        let guessed_deg = (share * WITHIN_DEG).round() + f64::from(is_last_condition) * BETWEEN_DEG;
         Cell {
             condition: condition.into(),
             part: part.name.clone(),
@@ -172,6 +173,21 @@ fn cells_of(study: &Study, condition: &str) -> Vec<Cell> {
         }
     };
     all.iter().filter(is_done).map(cell).collect()
+}
+
+/// How far a part lies from the first in a factor that has a slope, as a share of the furthest.
+/// Tilts of 0°, 45° and −45° give 0, 1 and −1.
+fn amount(part: &Part, all: &[Part]) -> Option<f64> {
+    part.factors.iter().find_map(|(name, _)| {
+        let value = |part: &Part| {
+            part.factors.iter().find(|(own, _)| own == name).and_then(|(_, level)| number(level))
+        };
+        let first = value(all.first()?)?;
+        let gaps: Vec<f64> =
+            all.iter().map(|own| Some(value(own)? - first)).collect::<Option<_>>()?;
+        let furthest = gaps.iter().fold(0.0, |most, gap| gap.abs().max(most));
+        (all.len() > 2 && furthest > 0.0).then_some((value(part)? - first) / furthest)
+    })
 }
 
 /// 1 if a part's feedback pulls to the left, −1 if to the right, and 0 if it pulls neither way.

@@ -20,7 +20,7 @@ pub struct Length {
 type Resize = fn(&mut Part);
 
 const LENGTHS: [(&str, &str, Resize); 3] = [
-    ("half", "Half the trials", |part| scale(part, |count| count.div_ceil(2))),
+    ("half", "About half the trials", |part| scale(part, |count| count.div_ceil(2))),
     ("twice", "Twice the trials", |part| scale(part, |count| 2 * count)),
     ("adaptive", "Adaptive trials", |part| {
         let trials = part.shaded_trials();

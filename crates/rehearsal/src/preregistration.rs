@@ -2,6 +2,7 @@
 
 use cohort::words::series;
 use cohort::{Choices, Outline, Planned, SOFTWARE, outcome_named, without_secrets};
+use fit::model::Outcome;
 use fit::numbers::count;
 use report::File;
 use report::words::{effect_size, noun};
@@ -11,6 +12,22 @@ use crate::outlook::Outlook;
 use crate::rehearsal::{Rehearsal, Term};
 use crate::rival::Rival;
 use crate::words::{self, percent};
+
+/// What each outcome is, but for the bias, which every plan defines.
+const DEFINITIONS: [(Outcome, &str); 5] = [
+    (
+        Outcome::Shift,
+        "The shift is the bias minus that in the participant’s baseline, and is positive towards the trained side. \
+         Every other part has one, those with feedback too.",
+    ),
+    (
+        Outcome::Weight,
+        "The weight is the prior’s strength as a multiple of the scene’s. Its logarithm is modelled, and at 1 they count alike.",
+    ),
+    (Outcome::Strength, "The strength is the length of the prior’s mean vector, from 0 to 1."),
+    (Outcome::Concavity, "The concavity preference is the prior probability of a concave shape."),
+    (Outcome::Lapse, "The lapse rate is the share of trials that are answered at random."),
+];
 
 /// A rehearsal, and what was decided from it.
 #[derive(Clone, Copy, Debug)]
@@ -94,23 +111,28 @@ impl Preregistration<'_> {
         let Planned { settings, models, .. } = &self.rehearsal.analysis;
         let formulas = series(models.iter().map(|formula| format!("“{formula}”")), "and");
         let Term { name, formula, .. } = &self.goal.term;
-        let test = if self.goal.term.is_mean() {
-            "the mean".into()
-        } else {
-            format!("the term “{name}”")
+        let has_parts = self.rehearsal.simulation.study().design().parts().len() > 1;
+        let test = match (self.goal.term.is_mean(), has_parts) {
+            (false, _) => format!("the term “{name}” of “{formula}”"),
+            (true, false) => format!("the mean of “{formula}”"),
+            (true, true) => format!(
+                "the mean of “{formula}”, which takes together every part that has a {}",
+                noun(formula.outcome())
+            ),
         };
         let mut sentences = vec![
             format!(
                 "Each participant’s prior for light direction will be estimated in each part with {SOFTWARE} (method \
-                 “{}”, σ = {} dB). The bias is its direction, in degrees left of straight above.",
+                 “{}”, σ = {} dB).",
                 settings.method().name(),
                 settings.sigma().0
             ),
+            self.definitions(),
             format!(
                 "We will fit {}, weighting each estimate by its precision, with a random intercept for participants.",
                 formulas.unwrap_or_default()
             ),
-            format!("The main hypothesis is tested by {test} of “{formula}”."),
+            format!("The main hypothesis is tested by {test}."),
             "Tests of effects are two-sided, with α = 0.05 and no correction for testing several terms.".into(),
         ];
         let unasked = self.rehearsal.simulation.unasked_facts().map(|fact| &fact.name);
@@ -123,7 +145,24 @@ impl Preregistration<'_> {
         sentences
     }
 
+    /// What the models' outcomes are, and the terms that are only allowed for.
+    fn definitions(&self) -> String {
+        let Rehearsal { analysis, terms, .. } = self.rehearsal;
+        let is_modelled = |outcome| analysis.models.iter().any(|own| own.outcome() == outcome);
+        let mut sentences =
+            vec!["The bias is its direction, in degrees left of straight above.".to_owned()];
+        let outcomes = DEFINITIONS.iter().filter(|(outcome, _)| is_modelled(*outcome));
+        sentences.extend(outcomes.map(|&(_, definition)| definition.into()));
+        let nuisance = terms.iter().find(|term| term.is_nuisance);
+        sentences.extend(nuisance.map(|Term { name, words, .. }| {
+            format!("“{name}” is a part’s {words}, which is only allowed for.")
+        }));
+        sentences.join(" ")
+    }
+
     fn smallest(&self) -> String {
+        let has_slope = self.rehearsal.terms.iter().any(|term| term.is_slope);
+        let per_unit = if has_slope { ", or for a slope that much for each unit" } else { "" };
         let size = |(name, &size): (&String, &f64)| {
             let outcome = outcome_named(name).ok()?;
             Some(format!("{} for the {}", effect_size(outcome, size), noun(outcome)))
@@ -131,7 +170,7 @@ impl Preregistration<'_> {
         match series(self.rehearsal.analysis.smallest.iter().filter_map(size), "and") {
             None => "None is stated, so a test that finds nothing will not be taken to show that there is no effect.".into(),
             Some(sizes) => format!(
-                "It is {sizes}. So large an effect is ruled out if two one-sided tests both give p < 0.05."
+                "It is {sizes}{per_unit}. So large an effect is ruled out if two one-sided tests both give p < 0.05."
             ),
         }
     }
@@ -145,8 +184,8 @@ impl Preregistration<'_> {
         sentences.extend(flags.iter().map(|flag| flag.description().into()));
         if self.rehearsal.analysis.models.iter().any(|formula| formula.outcome().is_direction()) {
             sentences.push(
-                "A fit whose answers show no direction has no bias, and so enters no model of the bias or the \
-                 shift. Whoever points the opposite way throughout counts only in differences within participants."
+                "A fit whose answers show no direction has no bias, and so enters no model of \
+                 a direction. Whoever points the opposite way throughout counts only in differences within participants."
                     .into(),
             );
         }
@@ -185,9 +224,9 @@ impl Preregistration<'_> {
 
     fn false_findings(&self) -> Option<String> {
         let rows = words::rivals(self.rivals, self.goal).rows;
-        let each = Vec::from_iter(rows.iter().map(|row| format!("{} ({}).", row[0], row[1])));
-        let opening =
-            "Without the effect, these shares of simulated studies reported it all the same.";
+        let each =
+            Vec::from_iter(rows.iter().map(|row| format!("{} ({} of studies).", row[0], row[1])));
+        let opening = "We also simulated studies without the effect, and their false-positive rates were as follows.";
         (!each.is_empty()).then(|| format!("{opening} {}", each.join(" ")))
     }
 }

@@ -59,11 +59,7 @@ impl Names<'_> {
 
     /// "head tilt 45°".
     fn amount(self, predictor: usize, number: &str) -> String {
-        let unit = match self.column(predictor).unit().and_then(Unit::symbol) {
-            Some("°") => "°".into(),
-            unit => unit.map(|unit| format!(" {unit}")).unwrap_or_default(),
-        };
-        format!("{} {number}{unit}", self.predictor(predictor))
+        format!("{} {}", self.predictor(predictor), self.column(predictor).with_unit(number))
     }
 
     /// A level of each of some factors: "post, session 2".

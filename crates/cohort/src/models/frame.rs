@@ -244,6 +244,12 @@ impl Frame {
         self.rows.iter().map(|row| row.predictors[covariate]).sum::<f64>() / self.rows.len() as f64
     }
 
+    /// How far a covariate's greatest value lies from its least.
+    pub fn range_of(&self, covariate: usize) -> f64 {
+        let values = || self.rows.iter().map(|row| row.predictors[covariate]);
+        values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)
+    }
+
     /// The question that it puts to the `fit` crate.
     pub fn specification(&self) -> model::Model {
         let predictor = |own: &Predictor| match own.levels.len() {

@@ -1,5 +1,6 @@
 //! A study that is still to be run, in words.
 
+use cohort::Column;
 use cohort::words::series;
 use experiment::{Feedback, Figure, Layout, Order, Part, Study};
 use fit::numbers::count;
@@ -78,14 +79,19 @@ fn part(part: &Part) -> String {
 
 /// " (phase: post; only in condition “leftward”)", or nothing.
 fn limits(part: &Part) -> String {
-    let mut limits =
-        Vec::from_iter(part.factors.iter().map(|(factor, level)| format!("{factor}: {level}")));
+    let mut limits = Vec::from_iter(part.factors.iter().map(|(name, level)| factor(name, level)));
     if !part.conditions.is_empty() {
         limits.push(format!("only in {}", quoted(&part.conditions)));
     }
     let sessions = series(part.sessions.iter().map(u32::to_string), "and");
     limits.extend(sessions.map(|sessions| format!("only in session {sessions}")));
     if limits.is_empty() { String::new() } else { format!(" ({})", limits.join("; ")) }
+}
+
+/// "head tilt: 45°".
+fn factor(name: &str, level: &str) -> String {
+    let column = Column { name: name.into(), ..Column::default() };
+    format!("{}: {}", column.words(), column.with_unit(level))
 }
 
 fn figures(part: &Part) -> String {

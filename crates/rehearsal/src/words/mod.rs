@@ -61,6 +61,9 @@ pub fn hypothesis(rehearsal: &Rehearsal, term: &Term, aim: Aim) -> String {
         rehearsal.analysis.smallest.get(outcome.name()).filter(|_| aim == Aim::Equivalence);
     match (smallest.map(|&size| bound(term, size)), term.is_mean()) {
         (None, true) => format!("the mean {noun} differs from {nothing}"),
+        (None, false) if term.is_slope && term.columns.len() == 1 => {
+            format!("the {noun} changes steadily with {}", term.words)
+        }
         (None, false) => format!("the {noun} depends on {}", term.words),
         (Some(size), true) => format!("the mean {noun} is within {size} of {nothing}"),
         (Some(size), false) => {

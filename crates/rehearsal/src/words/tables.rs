@@ -63,15 +63,15 @@ pub fn terms(outlook: &Outlook, goal: &Goal, people: u32) -> Table {
         let point = curve.at(people);
         vec![
             label(curve, aim),
-            curve.term.formula.to_string(),
             percent(point.chance(aim)),
-            interval(&curve.term, &point).unwrap_or_default(),
             needed(curve, aim, goal.power),
+            interval(&curve.term, &point).unwrap_or_default(),
+            curve.term.formula.to_string(),
         ]
     };
     let rows = outlook.curves.iter().flat_map(|curve| curve.aims().map(move |aim| row(curve, aim)));
     let enough = format!("People for {}", percent(goal.power));
-    let head = ["Term", "Model", "Power", "Expected 95% interval", &enough];
+    let head = ["Term", "Power", &enough, "Expected 95% interval", "Model"];
     Table::new(format!("Each term with {people} people"), &head, rows)
 }
 

@@ -121,3 +121,40 @@ fn a_goal_must_name_a_term_and_have_something_to_rule_out() {
     rehearsal.analysis.smallest.clear();
     assert!(rehearsal.goal(None, Aim::Equivalence, 0.8).is_err());
 }
+
+/// The words of the plan that the first guess leads to.
+fn words(keys: &str) -> String {
+    let rehearsal = rehearsal(keys, |_| (), &[12], 4);
+    let (outlook, goal) =
+        (&rehearsal.run().unwrap(), &rehearsal.goal(None, Aim::Effect, 0.8).unwrap());
+    let plan = Preregistration { rehearsal: &rehearsal, outlook, goal, people: 12, rivals: &[] };
+    plan.files()[0].text.clone()
+}
+
+#[test]
+fn it_defines_what_it_tests_in_a_readers_words() {
+    let tilt = r#""blocks": 4, "angles": 12, "order": "counterbalanced", "parts": [
+        {"name": "a", "factors": {"tilt_deg": 0}}, {"name": "b", "factors": {"tilt_deg": 45}},
+        {"name": "c", "factors": {"tilt_deg": -45}}]"#;
+    let training = r#""blocks": 4, "angles": 12, "parts": [{"name": "pre"},
+        {"name": "train", "feedback": {"baseline": "pre", "shift_deg": 30}}, {"name": "post"}]"#;
+    let scene = r#""blocks": 8, "angles": 12, "stimulus": {"layout": "one", "scene": {}}"#;
+    let cases: [(&str, &[&str]); 3] = [
+        (
+            tilt,
+            &[
+                "the bias changes steadily with tilt. We will also test whether the bias depends on tilt.",
+                "“b” (tilt: 45°)",
+                "“part_order” is a part’s place in the session",
+                "for a slope that much for each unit",
+                "23° left in part “b” and 13° left in part “c”",
+            ],
+        ),
+        (training, &["The shift is the bias minus", "takes together every part that has a shift"]),
+        (scene, &["The weight is the prior’s strength as a multiple of the scene’s."]),
+    ];
+    for (keys, phrases) in cases {
+        let text = words(keys);
+        phrases.iter().for_each(|said| assert!(text.contains(said), "{said}\n{text}"));
+    }
+}

@@ -43,7 +43,10 @@ impl Claim<'_> {
     pub fn sentences(&self, length: Length) -> Vec<String> {
         let mut sentences = vec![self.statement(length)];
         sentences.extend(self.differences(length));
-        sentences.extend(self.equivalence().or_else(|| self.bounds()));
+        // A bound for each unit may be vast, so it must not seem to belittle a slope that was found.
+        if length == Length::Full || !(self.is_clear() && self.covariates().next().is_some()) {
+            sentences.extend(self.equivalence().or_else(|| self.bounds()));
+        }
         sentences
     }
 
@@ -162,7 +165,9 @@ impl Claim<'_> {
         let tests = self.estimates().into_iter().filter_map(|estimate| estimate.equivalence);
         let Equivalence { smallest, p_value: p } =
             tests.max_by(|a, b| a.p_value.total_cmp(&b.p_value))?;
-        let effect = format!("{} of {}", self.kind(), stated(self.outcome, smallest));
+        let steps = self.covariates().map(|at| format!(" {}", self.names.for_each(at)));
+        let size = stated(self.outcome, smallest) + &String::from_iter(steps);
+        let effect = format!("{} of {size}", self.kind());
         let test = format!("equivalence by two one-sided tests, {}", p_value(p));
         let clause = match (p < LEVEL, self.is_clear()) {
             (true, _) => {
@@ -173,7 +178,23 @@ impl Claim<'_> {
             ),
             (false, true) => return None,
         };
-        Some(sentence("", &clause))
+        Some(sentence("", &clause) + &self.over_the_range(smallest).unwrap_or_default())
+    }
+
+    fn covariates(&self) -> impl Iterator<Item = usize> {
+        self.of.iter().copied().filter(|&at| !self.names.0.predictors[at].is_factor())
+    }
+
+    /// What a slope comes to. 5° for each degree of tilt is 450° from −45° to 45°.
+    fn over_the_range(&self, slope: f64) -> Option<String> {
+        let [covariate] = Vec::from_iter(self.covariates())[..] else { return None };
+        let range = self.names.0.range_of(covariate);
+        let whole = if self.outcome.is_ratio() { slope.powf(range) } else { slope * range };
+        Some(format!(
+            " Over the whole range of {}, that would come to {}.",
+            self.names.predictor(covariate),
+            Digits::of(self.outcome).plain(whole)
+        ))
     }
 
     /// What an effect that is not clear still rules out. "No clear effect" is not "no effect".

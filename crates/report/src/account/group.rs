@@ -199,9 +199,11 @@ fn mean(group: &Group, people: usize, place: &str) -> Vec<String> {
     [sentence(place, &format!("{mean}, with {spread}"))].into_iter().chain(test).collect()
 }
 
+/// Plain means. After 96 trials, a true strength of 0.56 is fitted as about 0.45.
 fn other_outcomes(group: &Group) -> String {
     format!(
-        "Over all {}, the mean strength is {:.3} and the mean concavity preference is {:.3}.",
+        "The fits of all {} have a mean strength of {:.3} and a mean concavity preference of {:.3}. \
+         Short runs and lapses lower a fitted strength, so the group’s own needs a model of the strength.",
         participants(group.people as usize),
         group.mean_vector_length,
         group.concavity

@@ -1,7 +1,9 @@
 //! One model's section: the answer to its question first, and then all that it says.
 
+use std::collections::BTreeSet;
+
 use cohort::Cohort;
-use cohort::models::{Caution, ModelResult};
+use cohort::models::{Caution, ModelResult, Reading};
 use experiment::Angle;
 use fit::model::{Culprit, Decisive, Estimate, Flip, Mean, Outcome, Term, Withheld};
 use fit::numbers::{self, direction_in_words, p_value};
@@ -83,7 +85,12 @@ impl<'a> Teller<'a> {
     fn title(&self) -> String {
         let shown = (0..self.model.predictors.len()).filter(|&at| !self.model.is_nuisance(at));
         let noun = noun(self.model.outcome());
-        match and(shown.map(|at| self.names.predictor(at))) {
+        // The same column may be a factor in the next model.
+        let name = |at: usize| match self.model.formula.variables()[at].reading {
+            Reading::Number => format!("{} (as a slope)", self.names.predictor(at)),
+            _ => self.names.predictor(at),
+        };
+        match and(shown.map(name)) {
             predictors if predictors.is_empty() => format!("Mean {noun}"),
             predictors => format!("{} by {predictors}", capitalised(noun)),
         }
@@ -166,8 +173,7 @@ impl<'a> Teller<'a> {
     fn averaged_over(&self, of: &[usize]) -> String {
         let terms = self.model.formula.terms();
         let wider = terms.iter().filter(|term| of.iter().all(|one| term.contains(one)));
-        let others =
-            std::collections::BTreeSet::from_iter(wider.flatten().filter(|one| !of.contains(one)));
+        let others = BTreeSet::from_iter(wider.flatten().filter(|one| !of.contains(one)));
         match and(others.into_iter().map(|&other| self.names.predictor(other))) {
             others if others.is_empty() => others,
             others => format!("averaged over {others}"),
@@ -239,7 +245,20 @@ impl<'a> Teller<'a> {
         }
     }
 
+    /// A grand mean says that it mixes parts, since an effect in one of them alone would move it.
+    fn pooled_parts(&self) -> String {
+        let parts = self.model.rows.iter().map(|row| &self.cohort.observers[row.observer].part);
+        match (BTreeSet::from_iter(parts).len(), self.model.outcome()) {
+            (0 | 1, _) => String::new(),
+            (_, Outcome::Shift) => "with all parts but the baseline taken together".into(),
+            (parts, _) => format!("with {parts} parts taken together"),
+        }
+    }
+
     fn place_of(&self, mean: &Mean) -> String {
+        if self.model.predictors.is_empty() {
+            return self.pooled_parts();
+        }
         let cell = self.names.at_cell(&self.model.shown_factors(), &mean.levels);
         let covariates =
             (0..self.model.predictors.len()).filter(|&at| !self.model.predictors[at].is_factor());
@@ -287,8 +306,7 @@ impl<'a> Teller<'a> {
     fn positive_side(&self, mean: &Mean) -> &'static str {
         let factors = self.model.shown_factors();
         let here = self.model.rows.iter().filter(|row| row.cell(&factors) == mean.levels);
-        let people =
-            std::collections::BTreeSet::from_iter(here.map(|row| self.model.people[row.person]));
+        let people = BTreeSet::from_iter(here.map(|row| self.model.people[row.person]));
         let mut own = self.cohort.included().filter(|one| people.contains(&one.participant));
         match own.any(|one| one.shift_deg.is_some_and(|shift| shift != 0.0)) {
             true => "towards the trained side",

@@ -13,7 +13,10 @@ fn training_is_a_shift_towards_the_trained_side() {
         let after = Change::at(&[("condition", condition), ("part", "post")], 5.0 * side);
         expected.bias_deg.changes.extend([Change::at(&[("part", trained)], 11.0 * side), after]);
     }
-    let told = Planted::new(&preset("training"), &expected, 24).report(&[]);
+    let planted = Planted::new(&preset("training"), &expected, 24);
+    let pooled = planted.report(&["shift ~ 1"]).headline;
+    says(&pooled, &["With all parts but the baseline taken together, the bias had"]);
+    let told = planted.report(&[]);
     gives(&told.headline, "In “training”, the bias had shifted from its baseline by", 11.0, 4.0);
     gives(&told.headline, "In “post”, the bias had shifted from its baseline by", 5.0, 4.0);
     says(&told.headline, &["towards the trained side", "24 participants"]);
@@ -35,10 +38,14 @@ fn a_learning_curve_is_a_slope_with_the_bias_block_by_block() {
 #[test]
 fn head_tilt_is_a_slope() {
     let mut expected = adults();
-    expected.bias_deg.changes.push(Change::slope("head_tilt_deg", 0.0, 0.7));
-    let told = Planted::new(&preset("tilt"), &expected, 16).report(&[]);
+    expected.bias_deg.changes.push(Change::slope("leftward_head_tilt_deg", 0.0, 0.7));
+    let mut planted = Planted::new(&preset("tilt"), &expected, 16);
+    planted.choices.set_smallest(fit::model::Outcome::Bias, 5.0).unwrap();
+    let told = planted.report(&[]);
+    assert!(!told.headline.contains("ruled out"), "{}", told.headline);
+    says(&told.results, &["A slope of 5° for each degree of", "would come to 450"]);
     gives(&told.headline, "The bias is", 0.7, 0.08);
-    says(&told.headline, &["for each degree of head tilt"]);
+    says(&told.headline, &["further left for each degree of leftward head tilt"]);
     says(&told.methods(), &["Lean your head 45°", "counterbalanced"]);
 }
 
