@@ -7,7 +7,7 @@ use fit::numbers::{self, degrees, fixed, hundredths, interval, p_value};
 use fit::{Method, Verdict};
 
 use crate::amounts::{Digits, Written, noun};
-use crate::naming::{Names, capitalised, rounded};
+use crate::naming::{Names, capitalised};
 
 /// A table of text, whose first column names the rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -184,8 +184,8 @@ fn of_means(model: &ModelResult) -> Option<Sheet> {
 
 fn of_steps(model: &ModelResult, covariate: usize, steps: &[Step]) -> Option<Sheet> {
     let name = Names(model).predictor(covariate);
-    let row =
-        |step: &Step| mean_row(model, &step.mean, Some(format!("{name} {}", rounded(step.at))));
+    let at = |step: &Step| Names(model).setting(covariate, step.at);
+    let row = |step: &Step| mean_row(model, &step.mean, Some(at(step)));
     Sheet::new(&format!("Means by {name}"), MEAN_HEADS, steps.iter().map(row))
 }
 

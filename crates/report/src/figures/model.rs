@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use cohort::models::{ModelResult, Row};
 use fit::model::{Mean, Outcome, Standing};
 use fit::wrap_deg;
+use import::{Text, cell};
 use plot::{Axis, GroupChart, GroupGrid, GroupSeries, Measure, Sign};
 
 use crate::naming::{Names, and, capitalised};
@@ -17,34 +18,44 @@ pub fn means(model: &ModelResult, sign: Sign) -> GroupGrid {
     let axis = factors.get(along).copied();
     let others = Vec::from_iter(factors.iter().copied().filter(|&factor| Some(factor) != axis));
     let is_within = axis.is_some_and(|factor| model.findings.within[factor]);
+    let order = axis.map_or(vec![0], |factor| along_axis(&model.predictors[factor].levels));
+    let x_of = |level: usize| order.iter().position(|&own| own == level).unwrap_or(0) as f64;
 
     let mut groups = BTreeMap::<Vec<usize>, GroupSeries>::new();
     for mean in &model.findings.cells {
         let mut levels = mean.levels.clone();
-        let place = axis.map_or(0, |_| levels.remove(along));
-        groups.entry(levels).or_default().means.extend(shown.mean(place as f64, mean));
+        let x = x_of(axis.map_or(0, |_| levels.remove(along)));
+        groups.entry(levels).or_default().means.extend(shown.mean(x, mean));
     }
-    let place = |row: &Row| match axis {
-        Some(factor) if is_within => row.predictors[factor],
+    let place = |row: &Row| {
         // People who have no line would hide each other.
-        _ => {
-            axis.map_or(0.0, |factor| row.predictors[factor])
-                + 0.12 * ((0.618 * row.person as f64).fract() - 0.5)
-        }
+        let jitter =
+            if is_within { 0.0 } else { 0.12 * ((0.618 * row.person as f64).fract() - 0.5) };
+        x_of(axis.map_or(0, |factor| row.predictors[factor] as usize)) + jitter
     };
     shown.add_people(&mut groups, &others, place);
     for group in groups.values_mut().filter(|_| is_within) {
+        group.means.sort_by(|a, b| a.x.total_cmp(&b.x));
         group.line = group.means.iter().map(|&mean| Measure { interval: None, ..mean }).collect();
     }
     let names = Names(model);
     let levels = axis.map_or(vec!["Everybody".into()], |factor| {
-        (0..model.predictors[factor].levels.len())
-            .map(|level| names.bare_level(factor, level))
-            .collect()
+        order.iter().map(|&level| names.bare_level(factor, level)).collect()
     });
     let x = Axis::new(axis.map(|factor| names.axis(factor)).unwrap_or_default());
     let note = "Faint: each participant. Bold: the mean and its 95% interval";
     shown.chart(GroupChart { x, levels, ..GroupChart::default() }, groups, &others, note)
+}
+
+/// The places of `levels` from left to right. Numbers that go up and down, as 0, 45 and −45 do,
+/// are sorted, or a steady trend would be drawn as a V.
+fn along_axis(levels: &[Text]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..levels.len());
+    let numbers: Option<Vec<f64>> = levels.iter().map(|level| cell::number(level)).collect();
+    if let Some(numbers) = numbers.filter(|numbers| !numbers.iter().rev().is_sorted()) {
+        order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
+    }
+    order
 }
 
 /// The outcome against a covariate. Where that has a few values, such as blocks, each has its mean.
@@ -161,5 +172,16 @@ impl<'a> Shown<'a> {
         let groups = groups.into_iter().map(labelled).collect();
         let key_title = capitalised(&and(factors.iter().map(|&factor| names.predictor(factor))));
         GroupChart { y, rule, groups, notes: vec![note.into()], ..frame }.keyed(&key_title)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_numbers_that_go_up_and_down_are_sorted() {
+        let order = |levels: [&str; 3]| super::along_axis(&levels.map(Into::into));
+        assert_eq!(order(["0", "45", "-45"]), [2, 0, 1]);
+        assert_eq!(order(["1", "0.5", "0.2"]), [0, 1, 2]);
+        assert_eq!(order(["pre", "2", "1"]), [0, 1, 2]);
     }
 }
