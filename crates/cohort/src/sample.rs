@@ -31,7 +31,9 @@ impl Cohort {
         let study = Study::from_stored(&self.choices.study.as_ref()?.to_string()).ok()?;
         let outline = Outline::of(&study);
         let is_theirs = |one: &Observer| {
-            self.participant(one).person.study() == study.id && outline.describes(one)
+            self.participant(one).person.study() == study.id
+                && outline.describes(one)
+                && outline.allows_condition(one)
         };
         self.included().all(is_theirs).then_some(study)
     }

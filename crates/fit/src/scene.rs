@@ -34,6 +34,8 @@ pub struct SceneFit {
     pub log_weight_error: f64,
     /// The scene's evidence for convex when its light falls on the bright side, at `sigma_db`.
     pub scene_evidence_db: f64,
+    /// Whether that evidence is clearly negative, as with swapped keys. The weight is then unknown.
+    pub opposes_scene: bool,
     /// The test that the prior and the scene add like vectors, if the scene's directions allow one.
     pub vector_sum: Option<Test>,
     /// The light that was assumed at each of the scene's directions.
@@ -70,6 +72,7 @@ impl SceneFit {
         Self {
             log_weight_error: weight.log_error,
             scene_evidence_db: Decibels::from_nats(series[SCENE] * nats_per_z(sigma)).0,
+            opposes_scene: weight.opposes_scene,
             vector_sum: vector_sum(answers, &series, &link),
             scene_lights: lights
                 .map(|(light, own)| AssumedLight::of(light, &own, &series, &link))

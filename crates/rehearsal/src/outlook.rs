@@ -35,6 +35,8 @@ pub struct Point {
     pub power_error: f64,
     /// The share that rule out the smallest effect of interest.
     pub equivalence: f64,
+    /// The standard error of that share.
+    pub equivalence_error: f64,
     /// The mean estimate, if the term has one.
     pub estimate: Option<f64>,
     /// How far its 95% interval, or that of a pair of levels, reaches each way on average. For a
@@ -79,18 +81,22 @@ impl Point {
             let on_line = (count > 0.0).then_some(total / count)?;
             Some(if term.outcome().is_ratio() { on_line.exp() } else { on_line })
         };
-        let power = sum(|score| score.found.into()) / studies;
         // Studies of one batch share their people, so the batches may scatter more than coins would.
-        let misses = batches
-            .iter()
-            .map(|own| (f64::from(own.found) - power * f64::from(own.studies)).powi(2));
-        let variance = misses.sum::<f64>().max(studies * power * (1.0 - power));
+        let share_and_error = |hits: fn(&Score) -> u32| {
+            let share = f64::from(batches.iter().map(hits).sum::<u32>()) / studies;
+            let miss = |own: &Score| f64::from(hits(own)) - share * f64::from(own.studies);
+            let scatter: f64 = batches.iter().map(|own| miss(own).powi(2)).sum();
+            (share, scatter.max(studies * share * (1.0 - share)).sqrt() / studies)
+        };
+        let (power, power_error) = share_and_error(|score| score.found);
+        let (equivalence, equivalence_error) = share_and_error(|score| score.ruled_out);
         let estimate = mean(sum(|score| score.estimated), sum(|score| score.estimates.into()));
         Self {
             people,
             power,
-            power_error: variance.sqrt() / studies,
-            equivalence: sum(|score| score.ruled_out.into()) / studies,
+            power_error,
+            equivalence,
+            equivalence_error,
             estimate: estimate.filter(|_| term.meaning.is_some()),
             margin: mean(sum(|score| score.half_widths), sum(|score| score.intervals.into())),
         }
@@ -101,6 +107,14 @@ impl Point {
         match aim {
             Aim::Effect => self.power,
             Aim::Equivalence => self.equivalence,
+        }
+    }
+
+    /// The standard error of that share.
+    pub fn error(&self, aim: Aim) -> f64 {
+        match aim {
+            Aim::Effect => self.power_error,
+            Aim::Equivalence => self.equivalence_error,
         }
     }
 }
@@ -140,6 +154,7 @@ impl Curve {
             power: chance(Aim::Effect),
             power_error: between(below.power_error, above.power_error),
             equivalence: chance(Aim::Equivalence),
+            equivalence_error: between(below.equivalence_error, above.equivalence_error),
             estimate: below.estimate.zip(above.estimate).map(|(from, to)| between(from, to)),
             margin: below
                 .margin

@@ -226,7 +226,7 @@ impl Preregistration<'_> {
         let rows = words::rivals(self.rivals, self.goal).rows;
         let each =
             Vec::from_iter(rows.iter().map(|row| format!("{} ({} of studies).", row[0], row[1])));
-        let opening = "We also simulated studies without the effect, and their false-positive rates were as follows.";
+        let opening = "We also simulated studies without the effect, in which the two-sided test of it had these false-positive rates.";
         (!each.is_empty()).then(|| format!("{opening} {}", each.join(" ")))
     }
 }

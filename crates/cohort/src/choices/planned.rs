@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use experiment::Study;
+use experiment::{Part, Study};
 use fit::FitSettings;
 use serde::{Deserialize, Serialize};
 
@@ -28,30 +28,58 @@ pub struct Planned {
     pub exclude_flagged: BTreeSet<Flag>,
 }
 
-/// How long a study is. Trial files record that, so it tells whether they come from the study as it
-/// was written down.
+/// How long a study is, and its conditions. Trial files record that, so it tells whether they come
+/// from the study as it was written down.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Outline {
     sessions: u32,
+    /// The labels of the conditions.
+    pub conditions: BTreeSet<String>,
     /// Each part's trials in a session, by its name.
-    parts: BTreeMap<String, u32>,
+    parts: BTreeMap<String, Trials>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Trials {
+    shaded: u32,
+    catch: u32,
+}
+
+impl Trials {
+    fn of(part: &Part) -> Self {
+        Self { shaded: part.shaded_trials(), catch: part.trials() - part.shaded_trials() }
+    }
 }
 
 impl Outline {
     /// That of `study`.
     pub fn of(study: &Study) -> Self {
-        let parts = study.design().parts().iter().map(|part| (part.name.clone(), part.trials()));
-        Self { sessions: study.sessions, parts: parts.collect() }
+        let parts = study.design().parts().iter().map(|part| (part.name.clone(), Trials::of(part)));
+        let conditions = study.conditions.iter().cloned().collect();
+        Self { sessions: study.sessions, conditions, parts: parts.collect() }
     }
 
-    /// Whether an observer's files agree with it, as far as they record.
+    /// Whether an observer's sessions, parts and trials agree with it, as far as their files record.
+    ///
+    /// A file gives only the sum of the shaded and the catch trials that were planned. If that sum
+    /// was divided otherwise, a whole run has too many of one kind.
     pub fn describes(&self, observer: &Observer) -> bool {
+        let Some(&Trials { shaded, catch }) = self.parts.get(&*observer.part) else { return false };
         let agrees = |column, planned: u32| {
             observer.facts.number(column).is_none_or(|recorded| recorded == f64::from(planned))
         };
-        let trials = self.parts.get(&*observer.part);
+        let (done, sessions) =
+            (&observer.assessment.measures, observer.about.sessions.len() as u32);
         agrees("planned_sessions", self.sessions)
-            && trials.is_some_and(|&trials| agrees("part_trials", trials))
+            && agrees("part_trials", shaded + catch)
+            && done.answers.trials <= sessions * shaded
+            && done.catch_trials.answered <= sessions * catch
+    }
+
+    /// Whether an observer could have their condition. A study without any takes one from the link.
+    pub fn allows_condition(&self, observer: &Observer) -> bool {
+        self.conditions.is_empty() || self.conditions.contains(&*observer.condition)
     }
 }

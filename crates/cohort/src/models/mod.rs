@@ -22,7 +22,7 @@ pub use frame::{Frame, Missing, Predictor, Row};
 pub use offers::Offer;
 pub(crate) use proposal::candidates;
 pub use reliability::Reliability;
-pub use result::{Caution, ModelResult, Step};
+pub use result::{Caution, Lapses, ModelResult, Step};
 pub use ticks::Ticks;
 pub(crate) use training::extra_grain;
 

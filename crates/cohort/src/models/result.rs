@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use fit::model::{self, Findings, Mean, Observation, Outcome, Term};
+use fit::model::{self, Findings, LeftOut, Mean, Observation, Outcome, Standing, Term};
 
 use super::error::ModelError;
 use super::frame::{Frame, Row};
@@ -14,6 +14,8 @@ use crate::columns::PART_ORDER;
 const SCATTERED_DEG: f64 = 50.0;
 /// A covariate with more values than this within people gets no mean at each.
 const MOST_STEPS: usize = 40;
+/// A strength is in doubt once more than this share of the fits cannot tell it from lapses.
+const INSEPARABLE_SHARE: f64 = 0.1;
 
 /// A fitted model.
 #[derive(Clone, Debug)]
@@ -25,10 +27,19 @@ pub struct ModelResult {
     /// For a covariate with a few values within people, such as the block, the mean at each value.
     /// They come from the same model with that covariate as a factor.
     pub steps: BTreeMap<usize, Vec<Step>>,
-    /// For a model of the strength, the same terms' effects on the lapse rate.
-    pub lapse_terms: Vec<Term>,
+    /// For a model of the strength, what the same terms do to the lapse rate.
+    pub lapses: Lapses,
     /// Why the result may mislead.
     pub cautions: Vec<Caution>,
+}
+
+/// What is known of the lapses behind a model of the strength.
+#[derive(Clone, Debug, Default)]
+pub struct Lapses {
+    /// Each term's effect on the lapse rate, if that could be modelled.
+    pub terms: Vec<Term>,
+    /// Whether, for want of catch trials, they could pass for a weak prior.
+    pub are_inseparable: bool,
 }
 
 /// The mean at one value of a covariate.
@@ -77,9 +88,9 @@ impl Frame {
             |&place: &usize| !self.predictors[place].is_factor() && findings.within[place];
         let stepped = (0..self.predictors.len()).filter(is_stepped);
         let steps = stepped.filter_map(|place| Some((place, self.steps(place)?))).collect();
-        let lapse_terms = self.lapse_terms().unwrap_or_default();
+        let lapses = self.lapses(&observations);
         let cautions = self.cautions(&findings);
-        Ok(ModelResult { findings: Arc::new(findings), steps, lapse_terms, cautions, frame: self })
+        Ok(ModelResult { findings: Arc::new(findings), steps, lapses, cautions, frame: self })
     }
 
     fn observations(&self) -> Vec<Observation<'_>> {
@@ -121,12 +132,22 @@ impl Frame {
         specification.fit(&observations).ok()?.means(&factors).into_iter().map(step).collect()
     }
 
-    fn lapse_terms(&self) -> Option<Vec<Term>> {
-        let is_wanted = self.formula.outcome() == Outcome::Strength && !self.predictors.is_empty();
-        let lapses =
+    fn lapses(&self, observations: &[Observation]) -> Lapses {
+        if self.formula.outcome() != Outcome::Strength || self.predictors.is_empty() {
+            return Lapses::default();
+        }
+        let model =
             model::Model { outcome: Outcome::Lapse, smallest: None, ..self.specification() };
-        let observations = is_wanted.then(|| self.observations())?;
-        Some(lapses.fit(&observations).ok()?.findings().terms)
+        // Where a whole level is left out, there may be nothing left to compare.
+        let Ok(Findings { terms, values, .. }) = model.fit(observations).map(|fit| fit.findings())
+        else {
+            let are_watched = observations.iter().all(|one| one.summary.catch_trials.are_enough());
+            return Lapses { terms: Vec::new(), are_inseparable: !are_watched };
+        };
+        let inseparable =
+            values.iter().filter(|one| one.standing == Standing::LeftOut(LeftOut::Inseparable));
+        let are_inseparable = inseparable.count() as f64 > INSEPARABLE_SHARE * values.len() as f64;
+        Lapses { terms, are_inseparable }
     }
 
     fn explain(&self, error: model::ModelError) -> ModelError {

@@ -13,7 +13,7 @@ use super::design::Design;
 use super::outcome::{Entries, Entry, LeftOut, Read, answered};
 use super::specification::{Model, ModelError, Observation};
 use crate::catch_trials::CatchTrials;
-use crate::distribution::von_mises_length;
+use crate::distribution::{normal_tail, von_mises_length};
 use crate::inference::scale::{logistic, nats_per_z};
 use crate::reading::Reading;
 use crate::summary::Summary;
@@ -32,6 +32,10 @@ const SPREADS: [[f64; 2]; 2] = [[0.2, 1.5], [0.5, 2.5]];
 const IMAGINED: f64 = 12.0;
 /// Someone is left out once it is this likely that they answered at random throughout.
 const SURELY_RANDOM: f64 = 0.9;
+/// A lapse rate that a design should be able to show.
+const USUAL_LAPSE: f64 = 0.04;
+/// No share has a greater standard deviation, so a measure with a greater error says nothing.
+const WIDEST: f64 = 0.5;
 
 const MOST_STEPS: usize = 30;
 /// Nobody is taken to answer at random in the first steps, so that a whole cell of weak priors is
@@ -41,6 +45,8 @@ const TRUSTING_STEPS: usize = 3;
 const SETTLED: f64 = 0.01;
 /// This much of each step is that of the EM algorithm, which is slow but safe, and the rest Newton's.
 const CAUTION: f64 = 0.1;
+/// So great a damping that a step leaves a trait where it is.
+const IMMOVABLE: f64 = 1e9;
 /// A χ² that exceeds its degrees of freedom by this much is seldom chance.
 const BEYOND_CHANCE: f64 = 6.0;
 /// Estimating the population costs about so many perfectly measured people, by simulation.
@@ -163,7 +169,7 @@ impl<'a> Population<'a> {
                 population.random_share = IMAGINED.recip();
             }
             population.observe(false);
-            let moved = population.move_coefficients().max(population.rescale());
+            let moved = population.move_coefficients(None).max(population.rescale());
             if step > TRUSTING_STEPS && moved < SETTLED {
                 break;
             }
@@ -238,11 +244,13 @@ impl<'a> Population<'a> {
         Some(information.cholesky()?.inverse())
     }
 
-    /// Takes one step for the coefficients of both traits, and says how far it went.
-    fn move_coefficients(&mut self) -> f64 {
-        let cautious = |run: &Run| {
-            positive(run.posterior.reliability) * (1.0 - CAUTION) + Matrix2::identity() * CAUTION
-        };
+    /// Takes one step for the coefficients, but for those of a `held` trait, and says how far it went.
+    fn move_coefficients(&mut self, held: Option<Trait>) -> f64 {
+        let mut damping = Matrix2::identity() * CAUTION;
+        if let Some(held) = held {
+            damping[(held as usize, held as usize)] = IMMOVABLE;
+        }
+        let cautious = |run: &Run| positive(run.posterior.reliability) * (1.0 - CAUTION) + damping;
         let Some(covariance) = self.covariance(cautious) else { return 0.0 };
         let pulls = Vec::from_iter(self.runs.iter().map(|run| self.pull(run)));
         let gradient = DMatrix::from_fn(2, pulls.len(), |row, run| pulls[run][row]) * &self.design;
@@ -294,6 +302,12 @@ impl<'a> Population<'a> {
             let chi_square = in_spreads.dot(&covariance.solve(&in_spreads));
             effect *= (1.0 - (columns.len() as f64 + BEYOND_CHANCE) / chi_square).max(0.0);
         }
+        for _ in 0..MOST_STEPS {
+            self.observe(false);
+            if self.move_coefficients(Some(wanted)) < SETTLED {
+                break;
+            }
+        }
         self.observe(true);
     }
 
@@ -312,7 +326,7 @@ impl<'a> Population<'a> {
             return Err(if run.was_watched { LeftOut::AtRandom } else { LeftOut::NoDirection });
         }
         if wanted == Trait::Lapse && run.hides_lapses {
-            return Err(LeftOut::NoDirection);
+            return Err(LeftOut::Inseparable);
         }
         let (own, other) = (wanted as usize, 1 - wanted as usize);
         let anchoring = self.anchoring();
@@ -325,6 +339,9 @@ impl<'a> Population<'a> {
         let rate = run.rate(wanted, self.spread[own]);
         let value = run.posterior.traits[own] + rate * (unshrunk - run.posterior.mean[own]);
         let total_variance = rate * rate / kept;
+        if wanted == Trait::Lapse && !run.was_watched && !run.shows_lapses(total_variance) {
+            return Err(LeftOut::Inseparable);
+        }
         let estimate = run.own_estimate(wanted, self.spread);
         if counts_as_lapsing {
             let or_all = |lapse: f64| lapse + run.at_random * (1.0 - lapse);
@@ -418,6 +435,15 @@ impl Run<'_> {
             accumulate(&mut places[place], &[1.0, deviate, deviate * deviate, value], probability);
         }
         places
+    }
+
+    /// Whether its answers alone can measure lapses, given the variance of that measure.
+    ///
+    /// Lapses show as errors at the easiest angles, so they must outnumber those that the prior leaves
+    /// there. With A = 1, a sixth of those answers go against the prior without any lapse.
+    fn shows_lapses(&self, variance: f64) -> bool {
+        let (amplitude, lapse) = (self.prediction[0].exp(), logistic(self.prediction[1]));
+        normal_tail(amplitude) < lapse.max(USUAL_LAPSE) && variance < WIDEST.powi(2)
     }
 
     /// How fast the population's mean of a trait rises with its prediction, in spreads.

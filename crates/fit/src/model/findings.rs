@@ -116,6 +116,8 @@ pub enum Withheld {
     Scattered,
     /// Too few fits count there, or in a cell that it would be averaged over.
     TooFew,
+    /// Most have no catch trials, and answers that cannot tell lapses from a weak prior.
+    Inseparable,
 }
 
 /// The people at some levels who point the opposite way from the rest.

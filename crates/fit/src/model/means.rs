@@ -55,18 +55,22 @@ impl<'a> Regression<'a> {
     /// must show one, and theirs must lie together. A lapse rate needs most to show one too, or else
     /// catch trials.
     fn support(&self, rows: &[&Row]) -> Result<(), Withheld> {
-        let undirected = Standing::LeftOut(LeftOut::NoDirection);
+        let is_mute = |row: &Row| {
+            matches!(row.standing, Standing::LeftOut(LeftOut::NoDirection | LeftOut::Inseparable))
+        };
         let showing = people_of(rows.iter().copied().filter(|row| row.reading.is_some())).len();
-        let asked =
-            rows.iter().copied().filter(|row| row.reading.is_some() || row.standing == undirected);
+        let asked = rows.iter().copied().filter(|row| row.reading.is_some() || is_mute(row));
         let outcome = self.model.outcome;
         let needs_direction = outcome.is_direction() || outcome == Outcome::Lapse;
         let is_minority = needs_direction && 2 * showing < people_of(asked).len();
+        if is_minority && outcome == Outcome::Lapse {
+            return Err(Withheld::Inseparable);
+        }
         if counted(rows).next().is_none() {
             return Err(if is_minority { Withheld::NoDirection } else { Withheld::TooFew });
         }
         if !outcome.is_direction() {
-            return if is_minority { Err(Withheld::NoDirection) } else { Ok(()) };
+            return Ok(());
         }
         // With every angle doubled, a cluster and its opposite are one.
         let residuals = self.residuals(rows);

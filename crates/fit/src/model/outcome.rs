@@ -66,6 +66,8 @@ pub enum LeftOut {
     AtRandom,
     /// It points the opposite way, and no check rules out swapped keys, which mirror a concavity.
     KeysInDoubt,
+    /// It has no catch trials, and its answers cannot tell lapses from a weak prior.
+    Inseparable,
     /// It has no baseline to be measured from, or is the baseline.
     NoBaseline,
     /// Its baseline had no clear direction.
@@ -74,6 +76,8 @@ pub enum LeftOut {
     NoResponseTimes,
     /// Its trials had no scene.
     NoScene,
+    /// Its answers go against the scene.
+    AgainstScene,
 }
 
 /// What one fit gives a model.
@@ -165,7 +169,11 @@ fn shift(summary: &Summary) -> Result<Reading, LeftOut> {
 }
 
 fn log_weight(summary: &Summary) -> Result<Reading, LeftOut> {
-    let reason = if summary.has_scene { LeftOut::NoDirection } else { LeftOut::NoScene };
+    let reason = match summary {
+        Summary { has_scene: false, .. } => LeftOut::NoScene,
+        Summary { opposes_scene: true, .. } => LeftOut::AgainstScene,
+        _ => LeftOut::NoDirection,
+    };
     answered(summary)?.log_weight.ok_or(reason)
 }
 

@@ -40,7 +40,9 @@ pub struct Summary {
     pub concavity: Reading,
     /// Whether the trials had a scene.
     pub has_scene: bool,
-    /// The natural log of the prior's weight against it, unless the answers follow neither.
+    /// Whether the answers clearly go against it.
+    pub opposes_scene: bool,
+    /// The natural log of the prior's weight against it, unless the answers leave it wholly open.
     pub log_weight: Option<Reading>,
     pub(crate) surface: Surface,
     pub(crate) sigma: Decibels,
@@ -108,6 +110,7 @@ impl Summary {
             bias: directed.then(|| reading(fit.headline().bias_deg, error_deg, BIAS_ERROR_DEG)),
             concavity: reading(fit.concavity, fit.concavity_preference().error, CONCAVITY_ERROR),
             has_scene: answers.has_scene,
+            opposes_scene: fit.scene.as_ref().is_some_and(|scene| scene.opposes_scene),
             log_weight: log_weight(fit),
             surface: Surface::of(answers, fit.headline().direction(), resolution),
             sigma: fit.settings.sigma(),
@@ -151,6 +154,7 @@ impl Default for Summary {
             bias: None,
             concavity: Reading { value: 0.5, variance: CONCAVITY_ERROR.powi(2) },
             has_scene: false,
+            opposes_scene: false,
             log_weight: None,
             surface: Surface::default(),
             sigma: HUMAN_SIGMA,

@@ -231,8 +231,8 @@ fn faint_shading_has_no_mean_direction_and_a_weaker_prior() {
     assert!(strength.cells[1].estimate.as_ref().unwrap().value < 0.1, "{:?}", strength.cells);
     assert!(estimate(&found, 0).test.degrees_of_freedom[0] >= 1.0);
     let lapse = findings(&model(Outcome::Lapse, &[TWO]), &rows);
-    assert_eq!(lapse.cells[1].estimate, Err(Withheld::NoDirection));
-    assert!(estimate(&lapse, 0).test.p_value > 0.05 && estimate(&lapse, 0).people <= 3);
+    assert_eq!(lapse.cells[1].estimate, Err(Withheld::Inseparable));
+    assert!(lapse.terms[0].effect.is_none());
 }
 
 #[test]

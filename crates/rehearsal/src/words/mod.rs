@@ -117,7 +117,7 @@ pub fn interval(term: &Term, point: &Point) -> Option<String> {
 /// How far the powers can be trusted.
 pub fn basis(outlook: &Outlook, goal: &Goal) -> Option<String> {
     let curve = outlook.curve(&goal.term)?;
-    let error = curve.points.iter().map(|point| point.power_error).fold(0.0, f64::max);
+    let error = curve.points.iter().map(|point| point.error(goal.aim)).fold(0.0, f64::max);
     Some(format!(
         "From {} simulated studies of each size, so a power may be out by {} points. The hours are an \
          estimate for the trials and breaks, without consent and instructions.",

@@ -95,6 +95,40 @@ fn a_study_that_was_shortened_afterwards_is_said_to_have_changed() {
 }
 
 #[test]
+fn other_conditions_or_another_share_of_catch_trials_are_said_to_be_changes() {
+    let told = |planned: &str, run: &str| {
+        let [planned, run] = [planned, run].map(|study| rehearsal(study, |_| (), &[6], 2));
+        let (sources, choices) = following(&planned, &run);
+        Account::of(&resolve(&Vec::from_iter(&sources), &choices).analyse().shared()).plan.join(" ")
+    };
+    let groups = changed(TWO_PARTS, "conditions", serde_json::json!(["x", "y"]));
+    let said = told(TWO_PARTS, &groups);
+    assert!(
+        said.contains("the conditions “x” and “y”, where the plan had no conditions."),
+        "{said}"
+    );
+    assert!(told(&groups, &groups).contains("Nothing was changed"));
+
+    let fewer_angles = changed(TWO_PARTS, "angles", 8.into());
+    let said = told(TWO_PARTS, &changed(&fewer_angles, "catch_trials", 4.into()));
+    assert!(said.contains("numbers of trials of 6 participants"), "{said}");
+}
+
+#[test]
+fn the_margin_of_a_power_is_that_of_its_aim() {
+    let rehearsal = rehearsal(TWO_PARTS, |_| (), &[10], 40);
+    let mut outlook = rehearsal.run().unwrap();
+    let point = &mut outlook.curves[0].points[0];
+    assert!(
+        point.equivalence_error >= (point.equivalence * (1.0 - point.equivalence) / 41.0).sqrt()
+    );
+    (point.power_error, point.equivalence_error) = (0.009, 0.059);
+    let basis = |aim| rehearsal::words::basis(&outlook, &rehearsal.goal(None, aim, 0.8).unwrap());
+    assert!(basis(Aim::Effect).unwrap().contains("by 2 points"));
+    assert!(basis(Aim::Equivalence).unwrap().contains("by 12 points"));
+}
+
+#[test]
 fn an_exclusion_that_is_taken_back_changes_nothing() {
     let mut planned = rehearsal(TWO_PARTS, |_| (), &[6], 2);
     planned.analysis.exclude_flagged.insert(Flag::InvertedScreen);

@@ -57,9 +57,9 @@ impl Told {
         let estimated =
             Vec::from_iter(cell.people.iter().filter(|one| one.estimate().verdict.has_estimate()));
         let mut told = match (&cell.people[..], &cell.group) {
-            ([only], _) => Self::of_one(only, &place),
+            ([only], _) => Self::of_one(cohort, only, &place),
             (_, Some(group)) if estimated.len() == 1 => {
-                let mut told = Self::of_one(estimated[0], &place);
+                let mut told = Self::of_one(cohort, estimated[0], &place);
                 told.spell_out();
                 told.sentences.extend(unfitted(group));
                 told
@@ -75,7 +75,7 @@ impl Told {
         Self { headline, sentences: Vec::new() }
     }
 
-    fn of_one(person: &PersonEstimate, place: &str) -> Self {
+    fn of_one(cohort: &Cohort, person: &PersonEstimate, place: &str) -> Self {
         let (name, estimate) = (person.name, person.estimate());
         let (bias_deg, interval_deg) = (estimate.headline.bias_deg, estimate.headline.interval_deg);
         let clause = match estimate.verdict {
@@ -103,6 +103,9 @@ impl Told {
             );
             told.sentences = vec![told.headline.clone(), numbers];
         }
+        if let Some(doubt) = people::swapped_among(cohort, [person.observer].into_iter()) {
+            told.stress(doubt);
+        }
         if let Some(weight) = person.observer.estimate().and_then(scene::weight) {
             told.stress(format!("Against the scene, the weight of the prior is {weight}."));
         }
@@ -118,6 +121,10 @@ impl Told {
             told.sentences = mean(group, counted, place);
         }
         told.spell_out();
+        let usual = cell.people.iter().filter(|one| !unusual.iter().any(|own| own.has(one)));
+        if let Some(doubt) = people::swapped_among(cohort, usual.map(|one| one.observer)) {
+            told.stress(doubt);
+        }
         told.sentences.extend(group.population.as_ref().and_then(Population::warning));
         if let Some(unusual) = unusual {
             if has_mean {
@@ -233,6 +240,10 @@ impl<'a> Unusual<'a> {
 
     fn count(&self) -> usize {
         self.people.len()
+    }
+
+    fn has(&self, person: &PersonEstimate) -> bool {
+        self.people.iter().any(|(_, own)| std::ptr::eq(*own, person))
     }
 
     fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &'a PersonEstimate<'a>> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cohort::Cohort;
-use cohort::models::{Caution, ModelResult, Reading};
+use cohort::models::{Caution, Lapses, ModelResult, Reading};
 use experiment::Angle;
 use fit::model::{Culprit, Decisive, Estimate, Flip, Mean, Outcome, Term, Withheld};
 use fit::numbers::{self, direction_in_words, p_value};
@@ -110,6 +110,7 @@ impl<'a> Teller<'a> {
                     .extend(places.into_iter().flat_map(|place| self.term(place, Length::Brief)));
             }
         }
+        sentences.extend(people::swapped_in(self.cohort, self.model));
         sentences
     }
 
@@ -144,18 +145,29 @@ impl<'a> Teller<'a> {
         };
         let mut sentences = claim.sentences(length);
         sentences.extend(self.simple_effects(&claim, term, length));
-        let lapses =
-            self.model.lapse_terms.get(place).and_then(|own| self.claim(Outcome::Lapse, &of, own));
-        if let Some(lapses) =
-            lapses.filter(|own| own.is_clear() || length == Length::Full && of.len() == 1)
-        {
-            sentences.push(lapses.statement(length));
-            sentences.extend(
-                lapses.is_clear().then(|| "The test of the strength allows for that.".into()),
-            );
-        }
+        sentences.extend(self.lapses(place, &claim, length));
         sentences
             .extend(term.decisive.as_ref().map(|decisive| self.decisive(&claim, decisive, length)));
+        sentences
+    }
+
+    /// What the term at `place` does to the lapse rate, and what that means for its `claim` on the strength.
+    fn lapses(&self, place: usize, claim: &Claim<'a>, length: Length) -> Vec<String> {
+        let Lapses { terms, are_inseparable } = &self.model.lapses;
+        if *are_inseparable && claim.is_clear() {
+            let doubt = "But without catch trials, more lapses could give the same answers as a weaker prior.";
+            return vec![doubt.into()];
+        }
+        let Some(lapses) =
+            terms.get(place).and_then(|own| self.claim(Outcome::Lapse, &claim.of, own))
+        else {
+            return Vec::new();
+        };
+        let is_told = lapses.is_clear() || length == Length::Full && claim.of.len() == 1;
+        let mut sentences = Vec::from_iter(is_told.then(|| lapses.statement(length)));
+        if lapses.is_clear() && !are_inseparable {
+            sentences.push("The test of the strength allows for that.".into());
+        }
         sentences
     }
 
@@ -334,7 +346,11 @@ impl<'a> Teller<'a> {
                 Withheld::NoDirection => {
                     format!("{} of {all} show no direction", self.undirected(mean))
                 }
+                Withheld::Inseparable => {
+                    format!("lapses cannot be told from a weak prior in most of {all}")
+                }
                 Withheld::Scattered => format!("the {all} have no common direction"),
+                Withheld::TooFew if mean.people == 0 => format!("none of {all} can be counted"),
                 Withheld::TooFew => format!("only {} of {all} can be counted", mean.people),
             };
             Some(sentence(&self.place_of(mean), &format!("{cause}, so no mean {noun} is given")))
@@ -349,7 +365,8 @@ impl<'a> Teller<'a> {
 
 /// Who points the opposite way, and who was left out, a sentence each.
 pub fn notes(cohort: &Cohort, model: &ModelResult) -> Vec<String> {
-    [people::opposite_in(cohort, model), people::left_out_of(cohort, model)].concat()
+    let swapped = Vec::from_iter(people::swapped_in(cohort, model));
+    [swapped, people::opposite_in(cohort, model), people::left_out_of(cohort, model)].concat()
 }
 
 /// Why a model's result may mislead, a sentence each.

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cohort::models::ModelResult;
-use cohort::{Cohort, Excluded, Grounds, Observer};
+use cohort::{Cohort, Excluded, Flag, Grounds, Observer};
 use experiment::Angle;
 use fit::model::{LeftOut, Outcome, Standing};
 use fit::numbers::{count, degrees};
-use fit::summarize;
+use fit::{Fit, Verdict, summarize};
 
 use crate::naming::{agreeing, and, participants};
 
@@ -47,14 +47,23 @@ pub fn opposite_in(cohort: &Cohort, model: &ModelResult) -> Vec<String> {
     sentences
 }
 
+/// Those whom a model of the bias counts, though they probably swapped the keys.
+pub fn swapped_in(cohort: &Cohort, model: &ModelResult) -> Option<String> {
+    let rows = model.rows.iter().zip(&model.findings.values);
+    let counted = rows.filter(|(_, value)| value.standing == Standing::Counted);
+    swapped_among(cohort, counted.map(|(row, _)| &cohort.observers[row.observer]))
+        .filter(|_| model.outcome() == Outcome::Bias)
+}
+
 /// Those among `all` people whose `fits`, with these biases, point the opposite way. A fault of the
 /// apparatus is suggested only where no check has ruled it out.
 pub fn opposite(cohort: &Cohort, fits: &[(&Observer, f64)], all: usize) -> Vec<String> {
     let mut checked = BTreeMap::<usize, Checked>::new();
     for (observer, _) in fits {
-        let own =
-            checked.entry(observer.participant).or_insert(Checked { keys: true, screen: true });
-        own.keys &= observer.has_checked_keys();
+        let own = checked
+            .entry(observer.participant)
+            .or_insert(Checked { keys: Keys::Right, screen: true });
+        own.keys = own.keys.max(Keys::of(observer));
         own.screen &= observer.has_checked_screen();
     }
     let directions = Vec::from_iter(fits.iter().map(|&(_, bias_deg)| Angle::from_bias(bias_deg)));
@@ -80,10 +89,51 @@ pub fn opposite(cohort: &Cohort, fits: &[(&Observer, f64)], all: usize) -> Vec<S
     sentences
 }
 
+/// Those who are counted in a mean though they probably swapped the keys. That happens where they are
+/// most of a group, and so are not opposite to it.
+pub fn swapped_among<'a>(
+    cohort: &Cohort,
+    counted: impl Iterator<Item = &'a Observer>,
+) -> Option<String> {
+    let points_down =
+        |fit: &Fit| fit.verdict == Verdict::ClearDirection && fit.headline().bias_deg.abs() > 90.0;
+    let swapped = counted
+        .filter(|one| Keys::of(one) == Keys::Failed && one.estimate().is_some_and(points_down));
+    let people = BTreeSet::from_iter(swapped.map(|one| one.participant));
+    (!people.is_empty()).then(|| {
+        format!(
+            "But {} ({}) failed a check of the keys and probably swapped them, which turns a bias by 180°.",
+            participants(people.len()),
+            names(cohort, people)
+        )
+    })
+}
+
+/// What the checks showed of somebody's keys, from the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Keys {
+    Right,
+    Unchecked,
+    Failed,
+}
+
+impl Keys {
+    /// A failed check is corrected on the spot, so catch trials that were then passed outweigh it.
+    fn of(observer: &Observer) -> Self {
+        if observer.has_checked_keys() {
+            Self::Right
+        } else if observer.flags.contains(&Flag::FailedKeyCheck) {
+            Self::Failed
+        } else {
+            Self::Unchecked
+        }
+    }
+}
+
 /// Which causes of reversed answers somebody's checks have ruled out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Checked {
-    keys: bool,
+    keys: Keys,
     screen: bool,
 }
 
@@ -98,14 +148,17 @@ impl Checked {
         };
         let who = who.unwrap_or_else(|| "They".into());
         let doubt = match (self.keys, self.screen) {
-            (true, true) => {
+            (Keys::Failed, _) => {
+                return format!("{who} failed a check of the keys, and so probably swapped them.");
+            }
+            (Keys::Right, true) => {
                 return format!(
                     "{who} passed the checks of the keys and the screen, and so expect light from {light}."
                 );
             }
-            (true, false) => "an inverted screen",
-            (false, true) => "swapped keys",
-            (false, false) => "swapped keys or an inverted screen",
+            (Keys::Right, false) => "an inverted screen",
+            (Keys::Unchecked, true) => "swapped keys",
+            (Keys::Unchecked, false) => "swapped keys or an inverted screen",
         };
         format!("{who} may expect light from {light}, but no check rules out {doubt}.")
     }
@@ -119,10 +172,12 @@ pub fn left_out_reason(reason: LeftOut) -> &'static str {
         LeftOut::Flipped => "pointing the opposite way from most at that level",
         LeftOut::AtRandom => "with no direction and failed catch trials",
         LeftOut::KeysInDoubt => "pointing the opposite way with no check of the keys",
+        LeftOut::Inseparable => "in which lapses cannot be told from a weak prior",
         LeftOut::NoBaseline => "without a baseline",
         LeftOut::UnclearBaseline => "whose baseline had no clear direction",
         LeftOut::NoResponseTimes => "without response times",
         LeftOut::NoScene => "without a scene",
+        LeftOut::AgainstScene => "whose answers go against the scene",
     }
 }
 

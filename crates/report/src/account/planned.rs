@@ -13,6 +13,7 @@ pub fn sentences(cohort: &Cohort) -> Vec<String> {
     let changes = [
         sample,
         design,
+        conditions,
         settings,
         dropped_models,
         added_models,
@@ -28,7 +29,7 @@ pub fn sentences(cohort: &Cohort) -> Vec<String> {
         agreeing(plan.models.len(), "model", "models"),
         listed(plan.models.iter())
     );
-    let verdict = changes.is_empty().then(|| "Nothing was changed or added in the analysis, or in the sessions, parts and numbers of trials.".into());
+    let verdict = changes.is_empty().then(|| "Nothing was changed or added in the analysis, or in the conditions, sessions, parts and numbers of trials.".into());
     [planned].into_iter().chain(changes).chain(verdict).collect()
 }
 
@@ -53,6 +54,23 @@ fn design(cohort: &Cohort, plan: &Planned) -> Option<String> {
         Cohort::people_among(cohort.observers.iter().filter(|one| !outline.describes(one)));
     (people > 0).then(|| {
         format!("Changed: the sessions, parts or numbers of trials of {}.", participants(people))
+    })
+}
+
+fn conditions(cohort: &Cohort, plan: &Planned) -> Option<String> {
+    let planned = BTreeSet::from_iter(plan.design.as_ref()?.conditions.iter().map(String::as_str));
+    let labels = cohort.observers.iter().map(|one| &*one.condition);
+    let found = BTreeSet::from_iter(labels.filter(|label| !label.is_empty()));
+    let words = |labels: &BTreeSet<&str>| match labels.len() {
+        0 => "no conditions".into(),
+        count => format!(
+            "the {} {}",
+            agreeing(count, "condition", "conditions"),
+            and(labels.iter().map(|label| format!("“{label}”")))
+        ),
+    };
+    (found != planned).then(|| {
+        format!("The data have {}, where the plan had {}.", words(&found), words(&planned))
     })
 }
 

@@ -42,7 +42,7 @@ pub fn sheet(cohort: &Cohort) -> Option<Sheet> {
 
 /// Why the weights may mislead, a sentence each.
 pub fn cautions(cohort: &Cohort) -> Vec<String> {
-    [open_intervals(cohort), not_vectors(cohort), several_units(cohort)]
+    [opposed(cohort), open_intervals(cohort), not_vectors(cohort), several_units(cohort)]
         .into_iter()
         .flatten()
         .collect()
@@ -57,9 +57,20 @@ fn some_fits(cohort: &Cohort, is_odd: impl Fn(&Fit) -> bool) -> Option<String> {
     (!odd.is_empty()).then(|| format!("{} of {all} ({})", odd.len(), people::names(cohort, odd)))
 }
 
+fn opposes_scene(fit: &Fit) -> bool {
+    fit.scene.as_ref().is_some_and(|scene| scene.opposes_scene)
+}
+
+fn opposed(cohort: &Cohort) -> Option<String> {
+    let fits = some_fits(cohort, opposes_scene)?;
+    Some(format!(
+        "In {fits}, the answers go against the scene’s light, as they do with swapped keys, so the weight is unknown."
+    ))
+}
+
 fn open_intervals(cohort: &Cohort) -> Option<String> {
-    let fits =
-        some_fits(cohort, |fit| fit.weight_interval.is_some_and(|ends| ends.contains(&None)))?;
+    let is_open = |fit: &Fit| fit.weight_interval.is_some_and(|ends| ends.contains(&None));
+    let fits = some_fits(cohort, |fit| is_open(fit) && !opposes_scene(fit))?;
     Some(format!(
         "In {fits}, the answers may follow the scene alone or the prior alone, so the weight’s interval is open."
     ))

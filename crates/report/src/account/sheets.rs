@@ -166,6 +166,7 @@ fn mean_row(model: &ModelResult, mean: &Mean, step: Option<String>) -> [String; 
         Err(Withheld::NoDirection) => "no direction".into(),
         Err(Withheld::Scattered) => "no common direction".into(),
         Err(Withheld::TooFew) => "too few".into(),
+        Err(Withheld::Inseparable) => "no catch trials".into(),
     };
     let people = match mean.people {
         all if all == mean.seen => all.to_string(),

@@ -29,7 +29,7 @@ pub fn json(cohort: &Cohort, model: &ModelResult) -> Value {
         merged(json!({"covariate": name(at), "at": step.at}), namer.mean(&shown, &step.mean))
     });
     let lapse_terms =
-        model.terms().zip(&model.lapse_terms).map(|((of, _), term)| namer.term(&of, term));
+        model.terms().zip(&model.lapses.terms).map(|((of, _), term)| namer.term(&of, term));
     json!({
         "formula": model.formula,
         "outcome": model.outcome(),

@@ -29,8 +29,8 @@ const SHARES: &str = "Where a term varies inside a part, the answers at each of 
 const DIRECTIONS: &str = "No direction was turned by 180°: whoever pointed the opposite way throughout counted only \
     in differences within participants.";
 const ATTENTION: &str = "Strength and lapse rate were estimated jointly, from each participant’s likelihood under \
-    a population in which both followed the model’s terms, so that a difference in either does not pass for one in \
-    the other. The standard error of a mean strength includes 3.5% of that mean, for what the fit assumes.";
+    a population in which both followed the model’s terms. That tells them apart where there are catch trials or \
+    strong priors. The standard error of a mean strength includes 3.5% of that mean, for what the fit assumes.";
 const SHIFT: &str = "The shift is the bias minus the same participant’s bias in the baseline part, with the sign of \
     the design’s training, so that it is positive towards the trained side. Participants whose baseline had no \
     clear direction have none.";

@@ -35,6 +35,22 @@ fn without_checks_reversed_answers_may_be_swapped_keys() {
 }
 
 #[test]
+fn those_who_failed_the_check_of_the_keys_are_said_to_have_however_many_they_are() {
+    let unwatched = study(r#", "catch_trials": 0, "conditions": ["a", "b"]"#);
+    let mut expected = adults();
+    expected.swapped_keys = 0.2;
+    let few = Planted::new(&unwatched, &expected, 30).report(&[]).results;
+    says(&few, &["They failed a check of the keys, and so probably swapped them."]);
+    assert!(!few.contains("no check rules out"));
+
+    expected.swapped_keys = 1.0;
+    for (study, people) in [(&unwatched, 8), (&study(""), 4), (&study(""), 1)] {
+        let told = Planted::new(study, &expected, people).report(&[]);
+        says(&told.headline, &[&format!("But {people} participant"), "probably swapped them"]);
+    }
+}
+
+#[test]
 fn inattentive_children_differ_in_lapses_and_not_in_strength() {
     let mut expected = children();
     expected.lapse.usual = 0.35;

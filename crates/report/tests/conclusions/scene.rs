@@ -40,3 +40,12 @@ fn one_person_who_ignores_the_scene_has_only_a_least_weight() {
     says(&told.headline, &["the weight of the prior is at least"]);
     says(&told.results, &["interval is open"]);
 }
+
+#[test]
+fn those_who_swapped_the_keys_have_no_weight() {
+    let mut expected = weighing(0.6);
+    expected.swapped_keys = 0.25;
+    let told = Planted::new(&study(SCENE), &expected, 24).report(&[]);
+    gives(&told.headline, "The weight of the prior is", 0.6, 0.1);
+    says(&told.results, &["whose answers go against the scene"]);
+}

@@ -67,6 +67,29 @@ fn less_contrast_is_a_loss_of_strength_and_no_change_of_bias() {
 }
 
 #[test]
+fn catch_trials_tell_lapses_from_a_weak_prior_and_their_want_is_said() {
+    let mut weaker = adults();
+    weaker.kappa.changes.push(Change::at(&[("part", "brief")], 0.25));
+    let mut careless = adults();
+    careless.lapse.values.push((vec![("part".into(), "brief".into())], 0.3));
+    let results = |study, expected| Planted::new(study, expected, 14).report(&[]).results;
+
+    let masked = preset("masked");
+    let told = results(&masked, &weaker);
+    says(&told, &["lower in “brief”", "The lapse rate shows no clear effect"]);
+    assert!(!told.contains("without catch trials"));
+    says(
+        &results(&masked, &careless),
+        &["The strength shows no clear effect", "The lapse rate is"],
+    );
+
+    let unwatched = study(r#", "parts": [{"name": "free"}, {"name": "brief", "viewing_ms": 200}]"#);
+    let told = results(&unwatched, &weaker);
+    says(&told, &["lower in “brief”", "without catch trials, more lapses could give the same"]);
+    assert!(!told.contains("The lapse rate is") && !told.contains("allows for that"), "{told}");
+}
+
+#[test]
 fn that_some_flip_with_their_head_and_others_do_not_is_the_finding() {
     let mut expected = in_groups("kind", &[("flips", 13), ("stays", 3)]);
     expected.bias_deg.changes.push(Change::at(&[("kind", "flips"), ("part", "inverted")], 180.0));

@@ -7,6 +7,8 @@ use crate::inference::intervals::central;
 
 /// The 95th percentile of χ² with two degrees of freedom.
 const CHI_SQUARE_95: f64 = 5.991;
+/// W is clearly negative at so many standard errors below zero. One in 700 who ignore the scene get there.
+const CLEARLY: f64 = 3.0;
 
 /// A weight. It is never wild: where A or W could be nothing, the interval says so.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +18,8 @@ pub struct Weight {
     pub interval: [Option<f64>; 2],
     /// The standard error of its natural log.
     pub log_error: f64,
+    /// Whether the answers clearly go against the scene, as with swapped keys. Both ends are then open.
+    pub opposes_scene: bool,
 }
 
 impl Weight {
@@ -46,9 +50,12 @@ impl Weight {
         let prior = mean.xy().norm().max(along.dot(&(harmonic * along)).sqrt());
         let scene = mean.z.max(0.0).hypot(covariance[(2, 2)].sqrt());
         let gradient = (along / prior).push(-1.0 / scene);
+        let opposes_scene = mean.z < -CLEARLY * covariance[(2, 2)].sqrt();
+        let interval = [least.filter(|_| distance > CHI_SQUARE_95), most];
         Self {
             value: (prior / scene).max(least.unwrap_or(0.0)).min(most.unwrap_or(f64::INFINITY)),
-            interval: [least.filter(|_| distance > CHI_SQUARE_95), most],
+            interval: if opposes_scene { [None, None] } else { interval },
+            opposes_scene,
             log_error: gradient.dot(&(covariance * gradient)).sqrt(),
         }
     }
