@@ -161,7 +161,10 @@ impl Sharpness<'_> {
     fn expand(self, answers: &Answers, placement: Placement) -> Expansion {
         let (x, y) = placement.direction.unit_vector();
         let parameters = Vector3::new(0.0, placement.constant, placement.scene);
-        let precisions = Vector3::new(1e-9, CONSTANT.powi(-2), WIDEST_SCENE.powi(-2));
+        // With many lapses the answers fix little but c/A. If c's range did not grow with A, a
+        // preference for one shape would then hold A down, and careless people would look weak.
+        let constant = CONSTANT * self.amplitude.hypot(1.0);
+        let precisions = Vector3::new(1e-9, constant.powi(-2), WIDEST_SCENE.powi(-2));
         let mut gradient = precisions.component_mul(&parameters);
         let mut value = gradient.dot(&parameters) / 2.0;
         let mut expected = Matrix3::from_diagonal(&precisions);
