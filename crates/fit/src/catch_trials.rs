@@ -24,6 +24,11 @@ impl CatchTrials {
         self.are_enough() && f64::from(self.failed) < FAILED_SHARE * f64::from(self.answered)
     }
 
+    /// Whether they show that someone looked, but had the keys the wrong way round.
+    pub fn are_reversed(self) -> bool {
+        Self { failed: self.answered - self.failed, ..self }.are_passed()
+    }
+
     /// Whether there are enough to tell looking from guessing.
     pub fn are_enough(self) -> bool {
         self.answered >= FEWEST

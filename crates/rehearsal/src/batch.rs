@@ -42,9 +42,10 @@ pub(crate) struct Score {
     /// Those that had an interval, and the sum of its half-widths. A ratio's are logs.
     pub intervals: u32,
     pub half_widths: f64,
-    /// Those that had one estimate, and their sum. A ratio's are logs.
+    /// Those that had one estimate, and the sums of those and of their squares. A ratio's are logs.
     pub estimates: u32,
     pub estimated: f64,
+    pub squares: f64,
 }
 
 impl Batch {
@@ -133,6 +134,7 @@ impl Score {
             Some(estimate) => {
                 self.estimates += 1;
                 self.estimated += on_line(estimate.value);
+                self.squares += on_line(estimate.value).powi(2);
                 vec![estimate]
             }
             None => regression.pairs_of(term).into_iter().map(|pair| pair.estimate).collect(),

@@ -4,6 +4,9 @@ use crate::batch::{Score, Scores};
 use crate::goal::Aim;
 use crate::rehearsal::{Rehearsal, Term};
 
+/// Directions that scatter more from study to study, as between two clusters, have no mean to expect.
+const SCATTERED_DEG: f64 = 60.0;
+
 /// A curve for each term that has been tried.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outlook {
@@ -90,7 +93,11 @@ impl Point {
         };
         let (power, power_error) = share_and_error(|score| score.found);
         let (equivalence, equivalence_error) = share_and_error(|score| score.ruled_out);
-        let estimate = mean(sum(|score| score.estimated), sum(|score| score.estimates.into()));
+        let estimates = sum(|score| score.estimates.into());
+        let estimate = mean(sum(|score| score.estimated), estimates).filter(|mean| {
+            let variance = sum(|score| score.squares) / estimates - mean * mean;
+            !term.outcome().is_direction() || variance < SCATTERED_DEG.powi(2)
+        });
         Self {
             people,
             power,

@@ -78,6 +78,11 @@ impl Outline {
             && done.catch_trials.answered <= sessions * catch
     }
 
+    /// The names of its parts.
+    pub fn parts(&self) -> impl Iterator<Item = &str> {
+        self.parts.keys().map(String::as_str)
+    }
+
     /// Whether an observer could have their condition. A study without any takes one from the link.
     pub fn allows_condition(&self, observer: &Observer) -> bool {
         self.conditions.is_empty() || self.conditions.contains(&*observer.condition)

@@ -49,6 +49,10 @@ const CAUTION: f64 = 0.1;
 const IMMOVABLE: f64 = 1e9;
 /// A χ² that exceeds its degrees of freedom by this much is seldom chance.
 const BEYOND_CHANCE: f64 = 6.0;
+/// How much of what chance could explain is taken out of an effect, in the order that is tried.
+const DOUBTS: [f64; 4] = [1.0, 0.5, 0.25, 0.0];
+/// The root mean square by which the values' predictions may miss those of the fitted population.
+const MOST_OVERSHOOT: f64 = 0.06;
 /// Estimating the population costs about so many perfectly measured people, by simulation.
 const SPENT_PEOPLE: f64 = 1.2;
 /// A normal density is summed out to this many standard deviations.
@@ -73,9 +77,8 @@ pub fn read(
     let usable = Vec::from_iter(usable);
     let design = Design::new(model, &usable)?;
     let mut population = Population::fit(design.matrix(&usable), &usable);
-    population.doubt(wanted, &design.terms);
+    let mut entries = population.doubting_entries(wanted, &design.terms).into_iter();
     let inflation = population.inflation(wanted);
-    let mut entries = population.runs.iter().map(|run| population.entry(run, wanted));
     let read = |observation: &&Observation| {
         answered(observation.summary)?;
         entries.next().unwrap_or(Err(LeftOut::TooFewAnswers))
@@ -127,12 +130,17 @@ fn hidden_lapses(design: &DMatrix<f64>, observations: &[&Observation]) -> Vec<bo
         observations.len(),
         observations.iter().map(|one| f64::from(is_flat(one))),
     );
-    let ridge = DMatrix::identity(design.ncols(), design.ncols()) * 1e-6;
-    let Some(products) = (design.tr_mul(design) + ridge).cholesky() else {
-        return vec![false; observations.len()];
-    };
-    let shares = design * products.solve(&design.tr_mul(&flat));
+    let shares = least_squares(design, &flat);
     observations.iter().zip(&shares).map(|(one, &share)| is_flat(one) && share > 0.5).collect()
+}
+
+/// What the design predicts for each of the `values`.
+fn least_squares(design: &DMatrix<f64>, values: &DVector<f64>) -> DVector<f64> {
+    let ridge = DMatrix::identity(design.ncols(), design.ncols()) * 1e-6;
+    match (design.tr_mul(design) + ridge).cholesky() {
+        Some(products) => design * products.solve(&design.tr_mul(values)),
+        None => DVector::zeros(values.len()),
+    }
 }
 
 struct Population<'a> {
@@ -284,27 +292,63 @@ impl<'a> Population<'a> {
         farthest
     }
 
-    /// Takes out of one trait's predictions whatever chance could have put there, and observes the
-    /// runs for the last time.
+    /// Each run's entry, judged from as near to no effect as still gives the effect back.
     ///
-    /// The values are then judged from where there is no effect, as in a score test, which holds
-    /// its level in small samples. They still show the whole effect, and a clear one hardly moves.
-    fn doubt(&mut self, wanted: Trait, terms: &[Range<usize>]) {
+    /// A value is one straight step from its prediction, so from too far it overshoots. Lapse rates
+    /// of 0 and 0.4, judged from 0.03 and 0.09, would seem to differ by more than 1.
+    fn doubting_entries(&mut self, wanted: Trait, terms: &[Range<usize>]) -> Vec<Read> {
+        self.observe(true);
+        let mean =
+            |run: &Run| run.with_random_answers(wanted, run.posterior.traits[wanted as usize]);
+        let fitted = Vec::from_iter(self.runs.iter().map(mean));
+        let (best, doubtful) = (self.coefficients.clone(), self.doubtful(wanted, terms));
+        let mut entries = Vec::new();
+        for doubt in DOUBTS {
+            self.coefficients = &best - &doubtful * doubt;
+            self.refit_all_but(wanted);
+            entries = Vec::from_iter(self.runs.iter().map(|run| self.entry(run, wanted)));
+            let miss = |(entry, fitted): (&Read, &f64)| {
+                entry.map_or(0.0, |own| own.reading.value - fitted)
+            };
+            let misses =
+                DVector::from_iterator(fitted.len(), entries.iter().zip(&fitted).map(miss));
+            let overshoot =
+                least_squares(&self.design, &misses).norm() / (fitted.len() as f64).sqrt();
+            if overshoot < MOST_OVERSHOOT {
+                break;
+            }
+        }
+        entries
+    }
+
+    /// The part of one trait's coefficients that chance could have put there.
+    ///
+    /// Without it, the values are judged from where there is no effect, as in a score test, which
+    /// holds its level in small samples. They still show the whole effect, and a clear one hardly moves.
+    fn doubtful(&self, wanted: Trait, terms: &[Range<usize>]) -> DMatrix<f64> {
         let own = wanted as usize;
         let covariance = self.covariance(|run| self.usual_reliability(run));
+        let mut doubtful = DMatrix::zeros(2, self.design.ncols());
         for columns in terms.iter().filter(|columns| columns.start > 0) {
             let places = Vec::from_iter(columns.clone().map(|column| 2 * column + own));
             let own_part =
                 |all: &DMatrix<f64>| all.select_rows(&places).select_columns(&places).cholesky();
             let Some(covariance) = covariance.as_ref().and_then(own_part) else { continue };
-            let mut effect = self.coefficients.view_mut((own, columns.start), (1, columns.len()));
+            let (start, shape) = ((own, columns.start), (1, columns.len()));
+            let effect = self.coefficients.view(start, shape);
             let in_spreads = effect.transpose() / self.spread[own];
             let chi_square = in_spreads.dot(&covariance.solve(&in_spreads));
-            effect *= (1.0 - (columns.len() as f64 + BEYOND_CHANCE) / chi_square).max(0.0);
+            let share = ((columns.len() as f64 + BEYOND_CHANCE) / chi_square).min(1.0);
+            doubtful.view_mut(start, shape).copy_from(&(effect * share));
         }
+        doubtful
+    }
+
+    /// Lets the other trait explain what it can, and observes the runs in their units.
+    fn refit_all_but(&mut self, held: Trait) {
         for _ in 0..MOST_STEPS {
             self.observe(false);
-            if self.move_coefficients(Some(wanted)) < SETTLED {
+            if self.move_coefficients(Some(held)) < SETTLED {
                 break;
             }
         }
@@ -321,7 +365,7 @@ impl<'a> Population<'a> {
     }
 
     fn entry(&self, run: &Run, wanted: Trait) -> Read {
-        let counts_as_lapsing = wanted == Trait::Lapse && run.was_watched;
+        let counts_as_lapsing = run.counts_as_lapsing(wanted);
         if run.at_random > SURELY_RANDOM && !counts_as_lapsing {
             return Err(if run.was_watched { LeftOut::AtRandom } else { LeftOut::NoDirection });
         }
@@ -342,17 +386,11 @@ impl<'a> Population<'a> {
         if wanted == Trait::Lapse && !run.was_watched && !run.shows_lapses(total_variance) {
             return Err(LeftOut::Inseparable);
         }
-        let estimate = run.own_estimate(wanted, self.spread);
-        if counts_as_lapsing {
-            let or_all = |lapse: f64| lapse + run.at_random * (1.0 - lapse);
-            let variance = (total_variance - rate * rate).max(0.0);
-            return Ok(Entry {
-                reading: Reading { value: or_all(value), variance },
-                own: Some(or_all(estimate)),
-            });
-        }
-        let variance = (total_variance / (1.0 - run.at_random) - rate * rate).max(0.0);
-        Ok(Entry { reading: Reading { value, variance }, own: Some(estimate) })
+        let attending = if counts_as_lapsing { 1.0 } else { 1.0 - run.at_random };
+        let variance = (total_variance / attending - rate * rate).max(0.0);
+        let [value, own] = [value, run.own_estimate(wanted, self.spread)]
+            .map(|value| run.with_random_answers(wanted, value));
+        Ok(Entry { reading: Reading { value, variance }, own: Some(own) })
     }
 
     /// The mean reliability of runs that are as long as `run` and have predictions like it. A run's
@@ -435,6 +473,16 @@ impl Run<'_> {
             accumulate(&mut places[place], &[1.0, deviate, deviate * deviate, value], probability);
         }
         places
+    }
+
+    /// Answering at random throughout is a lapse rate of 1, where catch trials can show it.
+    fn counts_as_lapsing(&self, of: Trait) -> bool {
+        of == Trait::Lapse && self.was_watched
+    }
+
+    /// A trait's `value`, allowing for the chance of that.
+    fn with_random_answers(&self, of: Trait, value: f64) -> f64 {
+        if self.counts_as_lapsing(of) { value + self.at_random * (1.0 - value) } else { value }
     }
 
     /// Whether its answers alone can measure lapses, given the variance of that measure.

@@ -106,8 +106,10 @@ impl Population {
         let kinds: Vec<Kind> = kinds.collect();
         let count = |kind| kinds.iter().filter(|&&other| other == kind).count() as u32;
         let bias_deg = mixture.mean.bias_deg();
+        let opposed = directions.iter().zip(&kinds).filter(|(_, kind)| **kind == Kind::Opposite);
+        let opposed = summarize(&Vec::from_iter(opposed.map(|(direction, _)| *direction)));
         let opposite =
-            Cluster { bias_deg: mixture.mean.opposite().bias_deg(), people: count(Kind::Opposite) };
+            opposed.map(|all| Cluster { bias_deg: all.mean.bias_deg(), people: all.count });
         let is_large = |cluster: &Cluster| cluster.is_large(plain.count - count(Kind::NoDirection));
         Some(Self {
             people: plain.count,
@@ -120,9 +122,9 @@ impl Population {
             plain_bias_deg: plain.mean.bias_deg(),
             plain_bias_interval_deg: plain.bias_interval_deg(),
             no_direction: count(Kind::NoDirection),
-            opposite: opposite.people,
+            opposite: count(Kind::Opposite),
             elsewhere: count(Kind::Elsewhere),
-            second_cluster: Some(opposite)
+            second_cluster: opposite
                 .filter(is_large)
                 .or_else(|| Cluster::beside(&mixture, people).filter(is_large)),
             mixture,

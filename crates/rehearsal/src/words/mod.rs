@@ -110,6 +110,7 @@ pub fn interval(term: &Term, point: &Point) -> Option<String> {
         format!("{} {}", if outcome.is_ratio() { "×/÷" } else { "±" }, digits.plain(margin));
     Some(match point.estimate {
         Some(estimate) => format!("{} {reach}", digits.signed(estimate)),
+        None if term.meaning.is_some() => reach,
         None => reach + " for a pair",
     })
 }

@@ -118,3 +118,17 @@ fn the_excluded_are_recruited_but_add_nothing() {
     };
     assert!(margin(&[cohort::Flag::Unfinished]) > 1.25 * margin(&[]));
 }
+
+#[test]
+fn two_opposite_clusters_have_no_mean_to_expect() {
+    let estimate = |swapped_keys| {
+        let keys = r#""blocks": 4"#;
+        let guess = rehearsal::Guess::for_study(&crate::study(keys));
+        let expected = fit::simulation::Expectation { swapped_keys, ..guess.expectation() };
+        let simulation = crate::simulation(keys, expected);
+        let rehearsal = rehearsal::Rehearsal::new(simulation, Default::default(), &[12], 60);
+        rehearsal.unwrap().run().unwrap().curves[0].points[0].estimate
+    };
+    assert!((estimate(0.0).unwrap() - 18.0).abs() < 5.0);
+    assert_eq!(estimate(0.5), None);
+}

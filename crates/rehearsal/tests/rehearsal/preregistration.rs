@@ -95,7 +95,7 @@ fn a_study_that_was_shortened_afterwards_is_said_to_have_changed() {
 }
 
 #[test]
-fn other_conditions_or_another_share_of_catch_trials_are_said_to_be_changes() {
+fn other_conditions_parts_or_shares_of_catch_trials_are_said_to_be_changes() {
     let told = |planned: &str, run: &str| {
         let [planned, run] = [planned, run].map(|study| rehearsal(study, |_| (), &[6], 2));
         let (sources, choices) = following(&planned, &run);
@@ -108,6 +108,10 @@ fn other_conditions_or_another_share_of_catch_trials_are_said_to_be_changes() {
         "{said}"
     );
     assert!(told(&groups, &groups).contains("Nothing was changed"));
+
+    let parts = serde_json::json!([{"name": "a"}, {"name": "b"}, {"name": "c"}]);
+    let said = told(&changed(TWO_PARTS, "parts", parts), TWO_PARTS);
+    assert!(said.contains("Planned but done by nobody: “c”."), "{said}");
 
     let fewer_angles = changed(TWO_PARTS, "angles", 8.into());
     let said = told(TWO_PARTS, &changed(&fewer_angles, "catch_trials", 4.into()));

@@ -13,6 +13,7 @@ use crate::naming::{agreeing, and, participants};
 
 /// Past this many, people are only counted.
 const NAMED: usize = 12;
+const CHECKS: &str = "the key check or most catch trials";
 
 /// The participants at these places, each once.
 pub fn names(cohort: &Cohort, places: impl IntoIterator<Item = usize>) -> String {
@@ -47,12 +48,12 @@ pub fn opposite_in(cohort: &Cohort, model: &ModelResult) -> Vec<String> {
     sentences
 }
 
-/// Those whom a model of the bias counts, though they probably swapped the keys.
+/// Those whom a model of the bias or the concavity counts, though they probably swapped the keys.
 pub fn swapped_in(cohort: &Cohort, model: &ModelResult) -> Option<String> {
     let rows = model.rows.iter().zip(&model.findings.values);
     let counted = rows.filter(|(_, value)| value.standing == Standing::Counted);
     swapped_among(cohort, counted.map(|(row, _)| &cohort.observers[row.observer]))
-        .filter(|_| model.outcome() == Outcome::Bias)
+        .filter(|_| matches!(model.outcome(), Outcome::Bias | Outcome::Concavity))
 }
 
 /// Those among `all` people whose `fits`, with these biases, point the opposite way. A fault of the
@@ -102,7 +103,8 @@ pub fn swapped_among<'a>(
     let people = BTreeSet::from_iter(swapped.map(|one| one.participant));
     (!people.is_empty()).then(|| {
         format!(
-            "But {} ({}) failed a check of the keys and probably swapped them, which turns a bias by 180°.",
+            "But {} ({}) failed {CHECKS} and probably swapped the keys, which turns a bias by \
+             180° and mirrors a concavity preference.",
             participants(people.len()),
             names(cohort, people)
         )
@@ -122,7 +124,9 @@ impl Keys {
     fn of(observer: &Observer) -> Self {
         if observer.has_checked_keys() {
             Self::Right
-        } else if observer.flags.contains(&Flag::FailedKeyCheck) {
+        } else if observer.flags.contains(&Flag::FailedKeyCheck)
+            || observer.progress.catch_trials.are_reversed()
+        {
             Self::Failed
         } else {
             Self::Unchecked
@@ -149,7 +153,7 @@ impl Checked {
         let who = who.unwrap_or_else(|| "They".into());
         let doubt = match (self.keys, self.screen) {
             (Keys::Failed, _) => {
-                return format!("{who} failed a check of the keys, and so probably swapped them.");
+                return format!("{who} failed {CHECKS}, and so probably swapped the keys.");
             }
             (Keys::Right, true) => {
                 return format!(
@@ -171,7 +175,7 @@ pub fn left_out_reason(reason: LeftOut) -> &'static str {
         LeftOut::NoDirection => "with no direction",
         LeftOut::Flipped => "pointing the opposite way from most at that level",
         LeftOut::AtRandom => "with no direction and failed catch trials",
-        LeftOut::KeysInDoubt => "pointing the opposite way with no check of the keys",
+        LeftOut::KeysInDoubt => "pointing the opposite way with nothing to rule out swapped keys",
         LeftOut::Inseparable => "in which lapses cannot be told from a weak prior",
         LeftOut::NoBaseline => "without a baseline",
         LeftOut::UnclearBaseline => "whose baseline had no clear direction",

@@ -13,6 +13,7 @@ pub fn sentences(cohort: &Cohort) -> Vec<String> {
     let changes = [
         sample,
         design,
+        dropped_parts,
         conditions,
         settings,
         dropped_models,
@@ -55,6 +56,14 @@ fn design(cohort: &Cohort, plan: &Planned) -> Option<String> {
     (people > 0).then(|| {
         format!("Changed: the sessions, parts or numbers of trials of {}.", participants(people))
     })
+}
+
+fn dropped_parts(cohort: &Cohort, plan: &Planned) -> Option<String> {
+    let done = BTreeSet::from_iter(cohort.observers.iter().map(|one| &*one.part));
+    let dropped =
+        plan.design.as_ref()?.parts().filter(|part| !part.is_empty() && !done.contains(part));
+    let dropped = and(dropped.map(|part| format!("“{part}”")));
+    (!dropped.is_empty()).then(|| format!("Planned but done by nobody: {dropped}."))
 }
 
 fn conditions(cohort: &Cohort, plan: &Planned) -> Option<String> {

@@ -4,7 +4,9 @@ use experiment::Study;
 use fit::model::Outcome;
 use fit::simulation::Change;
 
-use crate::planted::{Planted, adults, children, gives, in_groups, number_after, says, study};
+use crate::planted::{
+    Planted, adults, children, gives, in_groups, number_after, preset, says, study,
+};
 
 #[test]
 fn those_who_pass_every_check_and_point_down_expect_light_from_below() {
@@ -40,14 +42,21 @@ fn those_who_failed_the_check_of_the_keys_are_said_to_have_however_many_they_are
     let mut expected = adults();
     expected.swapped_keys = 0.2;
     let few = Planted::new(&unwatched, &expected, 30).report(&[]).results;
-    says(&few, &["They failed a check of the keys, and so probably swapped them."]);
+    says(
+        &few,
+        &["They failed the key check or most catch trials, and so probably swapped the keys."],
+    );
     assert!(!few.contains("no check rules out"));
 
     expected.swapped_keys = 1.0;
-    for (study, people) in [(&unwatched, 8), (&study(""), 4), (&study(""), 1)] {
+    for (study, people) in
+        [(&unwatched, 8), (&study(""), 4), (&study(""), 1), (&preset("children"), 8)]
+    {
         let told = Planted::new(study, &expected, people).report(&[]);
-        says(&told.headline, &[&format!("But {people} participant"), "probably swapped them"]);
+        says(&told.headline, &[&format!("But {people} participant"), "probably swapped the keys"]);
     }
+    let told = Planted::new(&unwatched, &expected, 8).report(&["concavity ~ 1"]);
+    says(&told.headline, &["mirrors a concavity preference"]);
 }
 
 #[test]

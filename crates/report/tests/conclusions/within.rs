@@ -135,3 +135,14 @@ fn a_part_too_faint_to_show_a_direction_gets_no_mean() {
     assert!(!told.headline.contains("; 20 participants"), "the comparison rests on fewer");
     assert!(!told.results.contains("lapse rate is"), "nothing tells lapses from a weak prior");
 }
+
+#[test]
+fn a_great_difference_in_lapses_is_not_overshot() {
+    let mut expected = adults();
+    (expected.lapse.usual, expected.kappa.spread) = (0.0, 0.0);
+    expected.lapse.values.push((vec![("part".into(), "brief".into())], 0.4));
+    for people in [8, 12, 16, 24] {
+        let told = Planted::new(&preset("masked"), &expected, people).report(&[]);
+        gives(&told.results, "The lapse rate is", 0.4, 0.15);
+    }
+}
